@@ -1,0 +1,33 @@
+/*
+ * cofi: collaborative filtering on ratings that need not fit in memory.
+ *
+ * Train a model and measure it:
+ *
+ *     cofi_error error;
+ *     cofi_input ratings = {.path = "ratings.csv"}, test = {.path = "test.csv"};
+ *     cofi_train_options options = cofi_train_defaults();
+ *     options.rank = 64;
+ *
+ *     cofi_model *model = NULL;
+ *     cofi_metrics metrics;
+ *     if (cofi_train(&ratings, "movies.model", &options, &model, &error) == COFI_OK &&
+ *         cofi_evaluate(model, &test, NULL, &metrics, &error) == COFI_OK)
+ *         printf("RMSE %.4f\n", metrics.rmse);
+ *     else
+ *         fprintf(stderr, "%s\n", error.message);
+ *     cofi_model_close(model);
+ *
+ * The library never prints, exits or installs signal handlers, and it has no mutable globals.
+ */
+#ifndef COFI_COFI_H
+#define COFI_COFI_H
+
+#include <cofi/common.h>
+#include <cofi/inspect.h>
+#include <cofi/model.h>
+#include <cofi/output.h>
+#include <cofi/store.h>
+#include <cofi/synth.h>
+#include <cofi/train.h>
+
+#endif

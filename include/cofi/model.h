@@ -1,0 +1,40 @@
+/* Using a trained model. */
+#ifndef COFI_MODEL_H
+#define COFI_MODEL_H
+
+#include <cofi/store.h>
+
+/* Read-only, and safe to query from several threads. It outlives a replacement of its folder. */
+typedef struct cofi_model cofi_model;
+
+/* Opens the model in `path`, or the last checkpoint of an unfinished one. */
+COFI_API cofi_status cofi_model_open(const char *path, const cofi_runtime *runtime,
+                                     cofi_model **model, cofi_error *error);
+
+COFI_API void cofi_model_close(cofi_model *model); /* accepts NULL */
+
+typedef struct {
+    cofi_text user, item; /* valid until the callback returns */
+    float rating;
+    bool unseen; /* the user or the item was not in training, so only what is known counts */
+} cofi_prediction;
+
+/* Returning false stops the call with COFI_CANCELLED. */
+typedef bool cofi_prediction_sink(void *context, const cofi_prediction *predictions, size_t count);
+
+/* Predicts each row of `pairs`, which needs no rating column, and hands them over in order. */
+COFI_API cofi_status cofi_predict(const cofi_model *model, const cofi_input *pairs,
+                                  const cofi_runtime *runtime, cofi_prediction_sink *sink,
+                                  void *context, cofi_error *error);
+
+typedef struct {
+    uint64_t ratings; /* all that were scored */
+    uint64_t unseen;  /* those of them whose user or item was not in training */
+    double rmse, mae;
+} cofi_metrics;
+
+COFI_API cofi_status cofi_evaluate(const cofi_model *model, const cofi_input *test,
+                                   const cofi_runtime *runtime, cofi_metrics *metrics,
+                                   cofi_error *error);
+
+#endif

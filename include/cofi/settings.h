@@ -1,0 +1,55 @@
+/* The settings that decide what a training run learns. A model records them. */
+#ifndef COFI_SETTINGS_H
+#define COFI_SETTINGS_H
+
+#include <cofi/common.h>
+
+enum { COFI_MAX_RANK = 1024 };
+
+typedef enum {
+    COFI_MODEL_BIASED, /* mean + user bias + item bias + theta . x */
+    COFI_MODEL_PLAIN,  /* theta . x */
+} cofi_model_kind;
+
+typedef enum {
+    COFI_SCHEDULE_LINEAR,   /* steps are smaller on busy rows, and fall to 5% over the run */
+    COFI_SCHEDULE_CONSTANT, /* one step for every row, bias and epoch */
+} cofi_schedule;
+
+typedef enum {
+    COFI_KERNEL_BEST, /* the widest that this processor runs */
+    COFI_KERNEL_BASELINE,
+    COFI_KERNEL_AVX2,
+    COFI_KERNEL_AVX512,
+} cofi_kernel;
+
+/* The name of each value above, in order and ending in NULL. */
+COFI_API const char *const *cofi_model_kind_names(void);
+COFI_API const char *const *cofi_schedule_names(void);
+COFI_API const char *const *cofi_kernel_names(void);
+
+/*
+ * Training minimises, over the observed ratings y,
+ *
+ *     1/2 sum (prediction - y)^2
+ *   + 1/2 sum over rows (lambda + lambda_per_rating * ratings in the row) * |row|^2
+ *   + 1/2 lambda_bias * |biases|^2
+ *
+ * Real values are in the ratings' own units. NAN asks for a default that is scaled to the spread
+ * of the ratings. Giving only one of lambda and lambda_per_rating sets the other to 0.
+ */
+typedef struct {
+    cofi_model_kind model;
+    int rank;
+    int epochs;
+    int64_t seed;
+    double learning_rate;
+    double lambda;
+    double lambda_per_rating;
+    double lambda_bias;
+    double init_std;
+    cofi_schedule schedule;
+    cofi_kernel kernel;
+} cofi_settings;
+
+#endif

@@ -1,0 +1,39 @@
+/* An open file or folder that knows its path, so that every error can name it. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/error.h"
+
+#include <fcntl.h>
+
+typedef struct {
+    int fd;
+    char path[];
+} file;
+
+/* Opens `name` inside `parent`, or as a path when `parent` is NULL. Failure leaves errno set. */
+file *file_open(const file *parent, const char *name, int flags, cofi_error *error);
+
+/* A second descriptor for what `fd` has open, to be called `name`. */
+file *file_duplicate(int fd, const char *name, cofi_error *error);
+
+void file_close(file *file);
+
+bool file_size(const file *file, uint64_t *size, cofi_error *error);
+
+/* A file that ends early counts as damaged. */
+bool file_read(const file *file, void *bytes, size_t size, uint64_t offset, cofi_error *error);
+
+#define AT_THE_END UINT64_MAX /* an offset that also suits pipes */
+bool file_write(const file *file, const void *bytes, size_t size, uint64_t offset,
+                cofi_error *error);
+
+/* A failure is final: the kernel may have dropped the pages, and would report success next time. */
+bool file_sync(const file *file, cofi_error *error);
+
+/* Keeps other writers out until the file is closed. `owner` is the path that users know it by. */
+bool file_lock(const file *file, const char *owner, cofi_error *error);
+
+bool file_rename(const file *parent, const char *from, const char *to, cofi_error *error);
+
+#endif

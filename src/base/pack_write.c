@@ -1,0 +1,82 @@
+#include "base/pack.h"
+
+#include "base/arithmetic.h"
+#include "base/pack_layout.h"
+
+/* Starting the disk on each stretch of this size leaves the final sync little to wait for. */
+static const size_t write_behind_bytes = 4 * MIB;
+
+struct pack_writer {
+    pack_name name;
+    file *file;
+    buffer index;
+    size_t alignment;
+    uint64_t end, on_its_way;
+};
+
+pack_writer *pack_create(folder *folder, const char *suffix, size_t alignment, cofi_error *error)
+{
+    pack_writer *writer = allocate(1, sizeof *writer, error);
+    if (!writer)
+        return NULL;
+    writer->alignment = alignment;
+    writer->end = sizeof(pack_header);
+    folder_new_name(folder, suffix, writer->name.file);
+    writer->file =
+        file_open(folder_file(folder), writer->name.file, O_WRONLY | O_CREAT | O_EXCL, error);
+    if (writer->file)
+        return writer;
+    free(writer);
+    return NULL;
+}
+
+static bool extend_index(pack_writer *writer, size_t parts, cofi_error *error)
+{
+    size_t size = larger(parts * sizeof(pack_part), writer->index.size);
+    size_t added = size - writer->index.size;
+    void *room = buffer_extend(&writer->index, added, error);
+    return room && memset(room, 0, added);
+}
+
+bool pack_put(pack_writer *writer, size_t part, const void *bytes, size_t size, size_t count,
+              cofi_error *error)
+{
+    uint64_t offset = round_up(writer->end, writer->alignment);
+    if (!extend_index(writer, part + 1, error) ||
+        !file_write(writer->file, bytes, size, offset, error))
+        return false;
+    pack_part *index = writer->index.data;
+    index[part] = (pack_part){offset, (uint32_t)size, (uint32_t)count, checksum(bytes, size)};
+    writer->end = offset + size;
+
+    uint64_t waiting = (writer->end - writer->on_its_way) / write_behind_bytes * write_behind_bytes;
+    if (waiting)
+        sync_file_range(writer->file->fd, (off_t)writer->on_its_way, (off_t)waiting,
+                        SYNC_FILE_RANGE_WRITE);
+    writer->on_its_way += waiting;
+    return true;
+}
+
+bool pack_finish(pack_writer *writer, size_t parts, pack_name *name, cofi_error *error)
+{
+    const buffer *index = &writer->index;
+    if (!extend_index(writer, parts, error))
+        return false;
+    pack_header header = {PACK_MAGIC, FORMAT_VERSION, (uint32_t)parts, writer->end,
+                          checksum(index->data, index->size)};
+    *name = writer->name;
+    name->checksum = checksum(&header, sizeof header);
+    name->bytes = writer->end + index->size;
+    return file_write(writer->file, index->data, index->size, writer->end, error) &&
+           file_write(writer->file, &header, sizeof header, 0, error) &&
+           file_sync(writer->file, error);
+}
+
+void pack_writer_close(pack_writer *writer)
+{
+    if (!writer)
+        return;
+    file_close(writer->file);
+    buffer_free(&writer->index);
+    free(writer);
+}

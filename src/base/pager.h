@@ -1,0 +1,33 @@
+/*
+ * Maps the blocks of a file on demand, and keeps at most a given number of bytes mapped.
+ *
+ * Each block is a mapping of its own, so the kernel cannot make its neighbours resident as well.
+ * A released block stays mapped until its room is needed; where all fit, nothing is ever unmapped.
+ * Any thread may acquire and release, provided that the blocks held at one time fit.
+ */
+#ifndef BASE_PAGER_H
+#define BASE_PAGER_H
+
+#include "base/pack.h"
+
+typedef struct pager pager;
+
+/* What a block of `size` bytes counts against the capacity. */
+size_t pager_cost(size_t size);
+
+/* Writable blocks of the given sizes, all zeros, in a scratch file whose space is reserved. */
+pager *pager_create(folder *folder, const size_t *sizes, size_t count, size_t capacity,
+                    cofi_error *error);
+
+/* The parts of `pack`, read-only. Each is checked when it is first acquired. */
+pager *pager_open(const pack *pack, size_t capacity, cofi_error *error);
+
+void pager_close(pager *pager);
+
+void *pager_acquire(pager *pager, size_t block, cofi_error *error);
+void pager_release(pager *pager, size_t block);
+
+/* Starts reading a block that will be acquired soon. */
+void pager_expect(pager *pager, size_t block);
+
+#endif
