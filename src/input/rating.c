@@ -1,0 +1,32 @@
+#include "input/rating.h"
+
+#include "base/arithmetic.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Leaves room in a float for sums and differences of ratings. */
+static const float largest_rating = 1e30F;
+
+rating_kind rating_parse_any(cofi_text text, float *rating)
+{
+    static const char *const missing[] = {"", "?", "NA", "N/A", "NaN", "null"};
+    char copy[128], *end;
+    if (text.size >= sizeof copy || memchr(text.bytes, '\0', text.size))
+        return RATING_NOT_A_NUMBER;
+    memcpy(copy, text.bytes, text.size);
+    copy[text.size] = '\0';
+    for (size_t i = 0; i < COUNT_OF(missing); i++)
+        if (strcasecmp(copy, missing[i]) == 0)
+            return RATING_MISSING;
+
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* built in, so it cannot fail */
+    *rating = strtof_l(copy, &end, plain) + 0.0F;       /* adding 0 turns -0 into 0 */
+    freelocale(plain);
+    if (*end || isnan(*rating) || strpbrk(copy, "xX"))
+        return RATING_NOT_A_NUMBER;
+    return fabsf(*rating) <= largest_rating ? RATING_GIVEN : RATING_TOO_LARGE;
+}

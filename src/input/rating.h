@@ -1,0 +1,34 @@
+/* Reads the text of a rating, whatever the locale. */
+#ifndef INPUT_RATING_H
+#define INPUT_RATING_H
+
+#include <cofi/common.h>
+
+typedef enum { RATING_GIVEN, RATING_MISSING, RATING_NOT_A_NUMBER, RATING_TOO_LARGE } rating_kind;
+
+rating_kind rating_parse_any(cofi_text text, float *rating);
+
+/* Seven digits and a power of ten are exact as floats, so their quotient is correctly rounded. */
+static inline rating_kind rating_parse(cofi_text text, float *rating)
+{
+    static const float powers_of_ten[] = {1, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F};
+    const char *at = text.bytes, *end = at + text.size, *point = NULL;
+    bool negative = text.size && *at == '-';
+    at += negative;
+    if (at == end || end - at > 7 || end[-1] == '.')
+        return rating_parse_any(text, rating);
+
+    int32_t digits = 0;
+    for (; at < end; at++) {
+        if (*at >= '0' && *at <= '9')
+            digits = digits * 10 + (*at - '0');
+        else if (*at == '.' && !point)
+            point = at;
+        else
+            return rating_parse_any(text, rating);
+    }
+    *rating = (float)(negative ? -digits : digits) / powers_of_ten[point ? end - point - 1 : 0];
+    return RATING_GIVEN;
+}
+
+#endif

@@ -1,0 +1,44 @@
+/*
+ * Reads ratings on several threads, in batches whose ids fit in memory.
+ *
+ * Each thread, or lane, numbers ids in a dictionary of its own and takes no lock. So within a batch
+ * an id may have one number for each lane, and its numbers mean nothing in the next batch.
+ */
+#ifndef INPUT_READER_H
+#define INPUT_READER_H
+
+#include "base/job.h"
+#include "input/dictionary.h"
+#include "input/entry.h"
+
+#include <cofi/store.h>
+
+typedef struct reader reader;
+
+/* The least that a lane needs. */
+size_t reader_lane_memory(void);
+
+/* `allowance.spare` is what the dictionaries may take beyond that. */
+reader *reader_open(const cofi_input *input, bool with_ratings, const job *job, allowance allowance,
+                    cofi_error *error);
+void reader_close(reader *reader);
+
+typedef bool entry_sink(void *context, const entry *entries, size_t count, cofi_error *error);
+
+/*
+ * Passes on the next batch in input order. It stops before `most_rows` plus one piece for each
+ * lane. An input without a single row fails.
+ */
+bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, void *context,
+                       cofi_error *error);
+
+bool reader_finished(const reader *reader);
+uint64_t reader_unrated(const reader *reader);
+
+/* The ids of the last batch. Id n of a lane's dictionary has the number `lane + lanes * n`. */
+int reader_lanes(const reader *reader);
+const dictionary *reader_dictionary(const reader *reader, int lane, side side);
+size_t reader_number_limit(const reader *reader, side side);
+cofi_text reader_id(const reader *reader, side side, uint32_t number);
+
+#endif
