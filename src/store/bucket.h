@@ -1,0 +1,45 @@
+/* Turns one bucket of the external sort, which holds whole tiles, into compressed frames. */
+#ifndef STORE_BUCKET_H
+#define STORE_BUCKET_H
+
+#include "base/spool.h"
+#include "store/tile_encode.h"
+
+/* Bucket b of n holds tiles b, b + n, b + 2n and so on, which spreads a busy row over many. */
+typedef struct {
+    const spool *spool;
+    size_t count;
+    grid grid;
+} buckets;
+
+typedef struct {
+    size_t tile;
+    uint32_t ratings;
+    uint32_t size[SIDES]; /* of its frames, which follow those of the tile before */
+} built_tile;
+
+typedef struct {
+    double sum, squares, min, max;
+} rating_sums;
+
+/* One thread's workspace and results. All zeros is a fresh one. */
+typedef struct {
+    spool_cursor cursor;
+    buffer entries, sorted, ends, planes;
+    tile_matrix matrix;
+    codec codec;
+
+    buffer tiles, frames; /* built_tile, and their bytes */
+    rating_sums sums;
+} bucket_builder;
+
+size_t bucket_builder_memory(void);
+void bucket_builder_free(bucket_builder *builder);
+
+/* Gets the entries that a later one replaced. Several threads may call it at once. */
+typedef bool repeat_sink(void *context, const entry *entries, size_t count, cofi_error *error);
+
+bool bucket_build(bucket_builder *builder, const buckets *all, size_t bucket, repeat_sink *sink,
+                  void *context, cofi_error *error);
+
+#endif

@@ -1,0 +1,24 @@
+#include "store/grid.h"
+
+#include "base/arithmetic.h"
+
+#include <math.h>
+
+enum {
+    LEAST_BLOCKS = 8, /* the shorter side of the grid caps the threads that can train */
+    SHORTEST_RUN = 8, /* a user's row is fetched once for each run, so short runs are slow */
+};
+
+static uint32_t blocks_for(uint64_t rows, uint64_t wanted)
+{
+    return (uint32_t)clamp(larger(wanted, LEAST_BLOCKS), divide_up(rows, BLOCK_ROWS), rows);
+}
+
+grid grid_choose(uint64_t users, uint64_t items, uint64_t ratings)
+{
+    ratings = smaller(ratings, users * items);
+    uint64_t tiles = divide_up(ratings, TILE_RATINGS), square = (uint64_t)sqrt((double)tiles);
+    uint32_t item_blocks = blocks_for(items, smaller(square, ratings / users / SHORTEST_RUN));
+    uint32_t user_blocks = blocks_for(users, divide_up(tiles, item_blocks));
+    return (grid){{[USERS] = user_blocks, [ITEMS] = item_blocks}};
+}

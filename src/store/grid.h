@@ -1,0 +1,63 @@
+/* Users and items fall into blocks, and the ratings of one user block and one item block form a
+ * tile. */
+#ifndef STORE_GRID_H
+#define STORE_GRID_H
+
+#include "input/entry.h"
+
+#include <stddef.h>
+
+enum { BLOCK_BITS = 14, BLOCK_ROWS = 1 << BLOCK_BITS, TILE_RATINGS = 256 * 1024 };
+
+/* Work goes through all the tiles of this many user blocks before the next, which bounds paging. */
+enum { WINDOW_BLOCKS = 16 };
+
+/* Where a user or an item lives: its block, and its row in that block. Users never see one. */
+typedef uint32_t place;
+#define NOWHERE UINT32_MAX
+#define MOST_IDS 4000000000U
+
+static inline place place_at(uint32_t block, uint32_t row)
+{
+    return block << BLOCK_BITS | row;
+}
+
+static inline uint32_t block_of(place place)
+{
+    return place >> BLOCK_BITS;
+}
+
+static inline uint32_t row_of(place place)
+{
+    return place % BLOCK_ROWS;
+}
+
+typedef struct {
+    uint32_t blocks[SIDES];
+} grid;
+
+/* From the data alone, so that threads, memory and rank never change a store. */
+grid grid_choose(uint64_t users, uint64_t items, uint64_t ratings);
+
+static inline size_t grid_tiles(grid grid)
+{
+    return (size_t)grid.blocks[USERS] * grid.blocks[ITEMS];
+}
+
+static inline size_t grid_tile(grid grid, uint32_t user_block, uint32_t item_block)
+{
+    return (size_t)user_block * grid.blocks[ITEMS] + item_block;
+}
+
+static inline uint32_t grid_block(grid grid, size_t tile, side side)
+{
+    return (uint32_t)(side == USERS ? tile / grid.blocks[ITEMS] : tile % grid.blocks[ITEMS]);
+}
+
+/* Of an entry that holds places. */
+static inline size_t grid_tile_of(grid grid, entry entry)
+{
+    return grid_tile(grid, block_of(entry.of[USERS]), block_of(entry.of[ITEMS]));
+}
+
+#endif

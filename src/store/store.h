@@ -1,0 +1,60 @@
+/* A store: for each side, a table of ids and the tiles whose rows are that side. */
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include "base/pack.h"
+#include "store/grid.h"
+
+#include <cofi/store.h>
+
+/* What a manifest says of it. */
+typedef struct {
+    cofi_store_info info;
+    pack_name ids[SIDES];
+    pack_name tiles[SIDES]; /* by user is the CSR, and by item the CSC */
+} store_record;
+
+extern const field store_record_fields[];
+
+/* `record->info`, with the sizes of the files. */
+cofi_store_info store_describe(const store_record *record);
+
+/* Read-only: any number of threads may share it. */
+typedef struct {
+    store_record record;
+    grid grid;
+    pack *ids[SIDES], *tiles[SIDES];
+    uint32_t most_rows[SIDES]; /* in a block */
+    uint32_t most_ratings;     /* in a tile */
+} store;
+
+store *store_open(const file *folder, const store_record *record, cofi_error *error);
+
+/* Opens the store folder `path`. */
+store *store_open_path(const char *path, cofi_error *error);
+
+void store_close(store *store);
+
+/* What an open store holds in memory. */
+size_t store_memory(const store *store);
+
+/* Links or copies the files into `to`, and describes them there. */
+bool store_share(const store *store, folder *to, store_record *shared, cofi_error *error);
+
+static inline uint32_t store_rows(const store *store, side side, uint32_t block)
+{
+    return store->ids[side]->parts[block].count;
+}
+
+static inline bool store_has(const store *store, side side, place place)
+{
+    return block_of(place) < store->grid.blocks[side] &&
+           row_of(place) < store_rows(store, side, block_of(place));
+}
+
+static inline uint32_t store_ratings(const store *store, size_t tile)
+{
+    return store->tiles[USERS]->parts[tile].count;
+}
+
+#endif

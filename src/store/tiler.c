@@ -1,0 +1,162 @@
+#include "store/tiler.h"
+
+#include "base/arithmetic.h"
+#include "base/pipeline.h"
+#include "store/bucket.h"
+
+#include <math.h>
+#include <omp.h>
+
+/* Light tiles share a bucket up to this many ratings, so that there are few buffers to keep. */
+enum { BUCKET_RATINGS = TILE_RATINGS / 4 };
+
+struct tiler {
+    folder *folder;
+    spool *spool;
+    buckets buckets;
+    uint64_t rows;
+
+    /* While finishing. */
+    const job *job;
+    bucket_builder *builders;
+    pack_writer *packs[SIDES];
+    id_writer **ids;
+    omp_lock_t ids_lock;
+    uint64_t ratings, rows_done;
+    rating_sums sums;
+};
+
+static size_t bucket_count(grid grid, uint64_t rows)
+{
+    size_t tiles = grid_tiles(grid);
+    size_t count = divide_up(tiles, larger(1, BUCKET_RATINGS * tiles / rows));
+    /* With a common factor, an item block's tiles would all fall into a few buckets. */
+    return count == tiles ? tiles : next_coprime(count, grid.blocks[ITEMS]);
+}
+
+size_t tiler_memory(grid grid, uint64_t rows)
+{
+    return spool_least_memory(bucket_count(grid, rows)) + SIDES * pack_memory(grid_tiles(grid));
+}
+
+size_t tiler_thread_memory(void)
+{
+    return bucket_builder_memory();
+}
+
+tiler *tiler_create(folder *folder, grid grid, uint64_t rows, size_t spare, cofi_error *error)
+{
+    tiler *tiler = allocate(1, sizeof *tiler, error);
+    if (!tiler)
+        return NULL;
+    size_t count = bucket_count(grid, rows);
+    tiler->folder = folder;
+    tiler->rows = rows;
+    tiler->spool = spool_create(folder, count, spool_least_memory(count) + spare, error);
+    tiler->buckets = (buckets){tiler->spool, count, grid};
+    tiler->sums = (rating_sums){.min = INFINITY, .max = -INFINITY};
+    omp_init_lock(&tiler->ids_lock);
+    if (tiler->spool)
+        return tiler;
+    tiler_close(tiler);
+    return NULL;
+}
+
+void tiler_close(tiler *tiler)
+{
+    if (!tiler)
+        return;
+    omp_destroy_lock(&tiler->ids_lock);
+    spool_close(tiler->spool);
+    pack_writer_close(tiler->packs[USERS]);
+    pack_writer_close(tiler->packs[ITEMS]);
+    free(tiler);
+}
+
+bool tiler_add(tiler *tiler, const entry *entries, size_t count, cofi_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t bucket = grid_tile_of(tiler->buckets.grid, entries[i]) % tiler->buckets.count;
+        if (!spool_append(tiler->spool, bucket, &entries[i], sizeof(entry), error))
+            return false;
+    }
+    return true;
+}
+
+static bool discount_repeats(void *context, const entry *entries, size_t count, cofi_error *error)
+{
+    tiler *tiler = context;
+    bool ok = true;
+    omp_set_lock(&tiler->ids_lock);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = id_writer_discount(tiler->ids[USERS], entries[i].of[USERS], error) &&
+             id_writer_discount(tiler->ids[ITEMS], entries[i].of[ITEMS], error);
+    omp_unset_lock(&tiler->ids_lock);
+    return ok;
+}
+
+static bool build_bucket(void *context, turn *turn, cofi_error *error)
+{
+    tiler *tiler = context;
+    return bucket_build(&tiler->builders[turn->lane], &tiler->buckets, turn->number,
+                        discount_repeats, tiler, error);
+}
+
+static bool write_bucket(void *context, turn *turn, cofi_error *error)
+{
+    tiler *tiler = context;
+    const bucket_builder *builder = &tiler->builders[turn->lane];
+    const built_tile *built = builder->tiles.data;
+    const char *frame = builder->frames.data;
+    for (size_t i = 0; i < builder->tiles.size / sizeof *built; i++) {
+        for (side side = USERS; side <= ITEMS; frame += built[i].size[side++])
+            if (!pack_put(tiler->packs[side], built[i].tile, frame, built[i].size[side],
+                          built[i].ratings, error))
+                return false;
+        tiler->ratings += built[i].ratings;
+    }
+    tiler->sums.sum += builder->sums.sum;
+    tiler->sums.squares += builder->sums.squares;
+    tiler->sums.min = fmin(tiler->sums.min, builder->sums.min);
+    tiler->sums.max = fmax(tiler->sums.max, builder->sums.max);
+    tiler->rows_done += spool_size(tiler->spool, turn->number) / sizeof(entry);
+    return job_progress(tiler->job,
+                        (cofi_progress){"compressing", "ratings", tiler->rows_done, tiler->rows},
+                        error);
+}
+
+static void summarise(const tiler *tiler, cofi_store_info *info)
+{
+    rating_sums sums = tiler->sums;
+    double count = (double)tiler->ratings, mean = sums.sum / count;
+    info->ratings = tiler->ratings;
+    info->duplicates = tiler->rows - tiler->ratings;
+    info->min = sums.min;
+    info->max = sums.max;
+    /* Rounding must not give equal ratings a spread, or a mean that is none of them. */
+    info->mean = fmin(fmax(mean, sums.min), sums.max);
+    info->deviation = fmin(sqrt(fmax(sums.squares / count - mean * mean, 0)), sums.max - sums.min);
+}
+
+bool tiler_finish(tiler *tiler, const job *job, int threads, id_writer *ids[SIDES],
+                  store_record *record, cofi_error *error)
+{
+    size_t tiles = grid_tiles(tiler->buckets.grid);
+    tiler->job = job;
+    tiler->ids = ids;
+    tiler->builders = allocate((size_t)threads, sizeof *tiler->builders, error);
+    if (!tiler->builders)
+        return false;
+    bool ok = (tiler->packs[USERS] = pack_create(tiler->folder, "csr", 1, error)) &&
+              (tiler->packs[ITEMS] = pack_create(tiler->folder, "csc", 1, error)) &&
+              pipeline_run((pipeline){NULL, build_bucket, write_bucket, tiler},
+                           tiler->buckets.count, threads, error) &&
+              pack_finish(tiler->packs[USERS], tiles, &record->tiles[USERS], error) &&
+              pack_finish(tiler->packs[ITEMS], tiles, &record->tiles[ITEMS], error);
+    for (int lane = 0; lane < threads; lane++)
+        bucket_builder_free(&tiler->builders[lane]);
+    free(tiler->builders);
+    if (ok)
+        summarise(tiler, &record->info);
+    return ok;
+}

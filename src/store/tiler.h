@@ -1,0 +1,25 @@
+/* Takes ratings in input order, sorts them onto the grid, and writes the CSR and the CSC. */
+#ifndef STORE_TILER_H
+#define STORE_TILER_H
+
+#include "base/job.h"
+#include "store/id_writer.h"
+
+typedef struct tiler tiler;
+
+/* What a tiler holds at least, and what each thread of tiler_finish needs for a usual tile. */
+size_t tiler_memory(grid grid, uint64_t rows);
+size_t tiler_thread_memory(void);
+
+/* `rows` is the number of entries to come. */
+tiler *tiler_create(folder *folder, grid grid, uint64_t rows, size_t spare, cofi_error *error);
+void tiler_close(tiler *tiler);
+
+/* The entries hold places. */
+bool tiler_add(tiler *tiler, const entry *entries, size_t count, cofi_error *error);
+
+/* Fills in the tiles and the statistics of `record`, and takes repeats off the counts in `ids`. */
+bool tiler_finish(tiler *tiler, const job *job, int threads, id_writer *ids[SIDES],
+                  store_record *record, cofi_error *error);
+
+#endif
