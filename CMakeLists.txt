@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.18)
+project(cofi VERSION 0.1.0 LANGUAGES C)
+
+option(COFI_TESTS "Build the tests, where Criterion is installed" ON)
+option(COFI_WERROR "Treat warnings as errors" OFF)
+option(COFI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(COFI_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(CompilerFlags)
+include(Kernels)
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(CXSparse REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libzstd>=1.4 libxxhash>=0.8 jansson>=2.11)
+
+# The program and the tests link the static library; other users get the shared one.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/kernels/variant\\.c$")
+add_library(cofi_objects OBJECT ${sources})
+target_include_directories(cofi_objects PUBLIC include PRIVATE src)
+target_link_libraries(cofi_objects PUBLIC OpenMP::OpenMP_C CXSparse::CXSparse PkgConfig::Libraries m)
+cofi_add_kernels(cofi_objects kernels)
+
+add_library(cofi_static STATIC ${kernels})
+target_link_libraries(cofi_static PUBLIC cofi_objects)
+
+add_library(cofi_shared SHARED ${kernels})
+target_link_libraries(cofi_shared PRIVATE cofi_objects)
+target_include_directories(cofi_shared PUBLIC include)
+set_target_properties(cofi_shared PROPERTIES OUTPUT_NAME cofi)
+
+file(GLOB program_sources CONFIGURE_DEPENDS tools/cofi/*.c)
+add_executable(cofi ${program_sources})
+target_link_libraries(cofi PRIVATE cofi_static)
+
+if(COFI_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,23 @@
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE)
+
+set(flags -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+          -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+if(COFI_WERROR)
+    list(APPEND flags -Werror)
+endif()
+if(COFI_SANITIZE OR COFI_FUZZ)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+    list(APPEND flags ${sanitizers} -g -O1 -fno-omit-frame-pointer)
+    add_link_options(${sanitizers})
+endif()
+if(COFI_FUZZ)
+    list(APPEND flags -fsanitize=fuzzer-no-link -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${flags}>")

@@ -1,0 +1,145 @@
+#include "model/checkpoint.h"
+
+#include "base/checksum.h"
+#include "base/pipeline.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { PAGE_ALIGNMENT = 4096 };
+
+typedef struct {
+    const factors *factors;
+    pack_writer *writer;
+    XXH3_state_t digest;
+    struct {
+        bool held;
+        block_id id;
+        factor_block block;
+        XXH128_hash_t digest;
+    } lanes[COFI_MAX_THREADS];
+} saving;
+
+static bool all_finite(const float *values, size_t count)
+{
+    int bad = 0;
+    for (size_t i = 0; i < count; i++)
+        bad |= !(fabsf(values[i]) < INFINITY);
+    return !bad;
+}
+
+/* The digest covers what was learned: no padding, and no term but the bias. */
+static bool examine_block(void *context, turn *turn, cofi_error *error)
+{
+    saving *saving = context;
+    factor_shape shape = saving->factors->shape;
+    block_id id = saving->lanes[turn->lane].id = shape_block(shape, turn->number);
+    factor_block *block = &saving->lanes[turn->lane].block;
+    if (!factors_acquire(saving->factors, id, block, error))
+        return false;
+    saving->lanes[turn->lane].held = true;
+
+    XXH3_state_t digest;
+    XXH3_128bits_reset(&digest);
+    for (size_t row = 0; row < block->count; row++) {
+        const float *values = block->rows + row * block->stride, *bias = &block->terms[row].bias;
+        if (!all_finite(values, block->stride) || !all_finite(bias, 1))
+            return fail(error, COFI_DIVERGED, "the factors are not finite");
+        XXH3_128bits_update(&digest, values, (size_t)shape.rank * sizeof *values);
+        XXH3_128bits_update(&digest, bias, sizeof *bias);
+    }
+    saving->lanes[turn->lane].digest = XXH3_128bits_digest(&digest);
+    return true;
+}
+
+static void release_lane(saving *saving, int lane)
+{
+    if (saving->lanes[lane].held)
+        factors_release(saving->factors, saving->lanes[lane].id);
+    saving->lanes[lane].held = false;
+}
+
+static bool write_block(void *context, turn *turn, cofi_error *error)
+{
+    saving *saving = context;
+    const factor_block *block = &saving->lanes[turn->lane].block;
+    size_t size = shape_block_bytes(saving->factors->shape, saving->lanes[turn->lane].id);
+    XXH3_128bits_update(&saving->digest, &saving->lanes[turn->lane].digest, sizeof(XXH128_hash_t));
+    bool ok = pack_put(saving->writer, turn->number, block->rows, size, block->count, error);
+    release_lane(saving, turn->lane);
+    return ok;
+}
+
+bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,
+                      checkpoint *written, cofi_error *error)
+{
+    size_t blocks = shape_blocks(factors->shape);
+    saving saving = {.factors = factors,
+                     .writer = pack_create(folder, "factors", PAGE_ALIGNMENT, error)};
+    XXH3_128bits_reset(&saving.digest);
+    XXH3_128bits_update(&saving.digest, &mean, sizeof mean);
+    bool ok = saving.writer &&
+              pipeline_run((pipeline){NULL, examine_block, write_block, &saving}, blocks, threads,
+                           error) &&
+              pack_finish(saving.writer, blocks, &written->factors, error);
+    for (int lane = 0; lane < threads; lane++)
+        release_lane(&saving, lane);
+    pack_writer_close(saving.writer);
+    XXH128_hash_t digest = XXH3_128bits_digest(&saving.digest);
+    snprintf(written->digest, sizeof written->digest, "%016" PRIx64 "%016" PRIx64, digest.high64,
+             digest.low64);
+    return ok;
+}
+
+/* Blocks are checked as they are used, which is too late to fall back. */
+static pack *open_one(const file *folder, const checkpoint *checkpoint, factor_shape shape,
+                      bool check_now, cofi_error *error)
+{
+    pack *saved = pack_open(folder, &checkpoint->factors, error);
+    if (saved && factors_fit(shape, saved, error) && (!check_now || pack_verify(saved, error)))
+        return saved;
+    pack_close(saved);
+    return NULL;
+}
+
+pack *checkpoint_open(const file *folder, const json_t *manifest, const run_record *run,
+                      const store *store, const job *job, int *which, cofi_error *error)
+{
+    factor_shape shape = {store, run->settings.rank};
+    const checkpoint *previous = &run->checkpoints[PREVIOUS];
+    *which = NEWEST;
+    pack *saved =
+        open_one(folder, &run->checkpoints[NEWEST], shape, checkpoint_exists(previous), error);
+    if (saved || error->status != COFI_DAMAGED || !checkpoint_exists(previous) ||
+        !manifest_is_current(folder, manifest))
+        return saved;
+    job_notice(job, "%s; using the checkpoint before it, with %d epochs done", error->message,
+               previous->state.epoch);
+    *which = PREVIOUS;
+    return open_one(folder, previous, shape, false, error);
+}
+
+typedef struct {
+    const pack *saved;
+    const factors *factors;
+} loading;
+
+static bool load_block(void *context, turn *turn, cofi_error *error)
+{
+    const loading *loading = context;
+    const pack_part *part = &loading->saved->parts[turn->number];
+    block_id id = shape_block(loading->factors->shape, turn->number);
+    factor_block block;
+    if (!factors_acquire(loading->factors, id, &block, error))
+        return false;
+    bool ok = file_read(loading->saved->file, block.rows, part->size, part->offset, error) &&
+              pack_check_once(loading->saved, turn->number, block.rows, error);
+    factors_release(loading->factors, id);
+    return ok;
+}
+
+bool checkpoint_load(const pack *saved, const factors *factors, int threads, cofi_error *error)
+{
+    return pipeline_run((pipeline){NULL, load_block, NULL, &(loading){saved, factors}},
+                        saved->count, threads, error);
+}

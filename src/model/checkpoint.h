@@ -1,0 +1,25 @@
+/* Immutable copies of the factors. */
+#ifndef MODEL_CHECKPOINT_H
+#define MODEL_CHECKPOINT_H
+
+#include "base/job.h"
+#include "model/factors.h"
+#include "model/record.h"
+
+/*
+ * Writes and syncs a copy, and fills in its name and digest, for the caller to commit. Fails with
+ * COFI_DIVERGED if any value is not finite.
+ */
+bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,
+                      checkpoint *written, cofi_error *error);
+
+/*
+ * Opens the newest of the run's checkpoints that is intact, with a notice if that is not the
+ * newest of all, and sets `*which`. `manifest` is what the run was read from.
+ */
+pack *checkpoint_open(const file *folder, const json_t *manifest, const run_record *run,
+                      const store *store, const job *job, int *which, cofi_error *error);
+
+bool checkpoint_load(const pack *saved, const factors *factors, int threads, cofi_error *error);
+
+#endif

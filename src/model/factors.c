@@ -1,0 +1,103 @@
+#include "model/factors.h"
+
+#include "base/arithmetic.h"
+
+size_t shape_blocks(factor_shape shape)
+{
+    return (size_t)shape.store->grid.blocks[USERS] + shape.store->grid.blocks[ITEMS];
+}
+
+block_id shape_block(factor_shape shape, size_t number)
+{
+    uint32_t user_blocks = shape.store->grid.blocks[USERS];
+    return number < user_blocks ? (block_id){USERS, (uint32_t)number}
+                                : (block_id){ITEMS, (uint32_t)number - user_blocks};
+}
+
+static size_t number_of(factor_shape shape, block_id id)
+{
+    return id.block + (id.side == ITEMS ? shape.store->grid.blocks[USERS] : 0);
+}
+
+static size_t row_bytes(factor_shape shape)
+{
+    return shape_stride(shape) * sizeof(float) + sizeof(row_terms);
+}
+
+size_t shape_block_bytes(factor_shape shape, block_id id)
+{
+    return store_rows(shape.store, id.side, id.block) * row_bytes(shape);
+}
+
+size_t shape_capacity(factor_shape shape, size_t users, size_t items)
+{
+    size_t wanted[SIDES] = {users, items}, capacity = 0;
+    for (side side = USERS; side <= ITEMS; side++)
+        capacity += smaller(wanted[side], shape.store->grid.blocks[side]) *
+                    pager_cost(shape.store->most_rows[side] * row_bytes(shape));
+    return capacity;
+}
+
+static factors *wrap(factor_shape shape, pager *pager, cofi_error *error)
+{
+    factors *wrapped = pager ? allocate(1, sizeof *wrapped, error) : NULL;
+    if (wrapped)
+        *wrapped = (factors){shape, pager};
+    else
+        pager_close(pager);
+    return wrapped;
+}
+
+factors *factors_create(factor_shape shape, folder *folder, size_t capacity, cofi_error *error)
+{
+    size_t count = shape_blocks(shape), *sizes = allocate(count, sizeof *sizes, error);
+    if (!sizes)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = shape_block_bytes(shape, shape_block(shape, i));
+    pager *pager = pager_create(folder, sizes, count, capacity, error);
+    free(sizes);
+    return wrap(shape, pager, error);
+}
+
+bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error)
+{
+    bool fit = saved->count == shape_blocks(shape);
+    for (size_t i = 0; fit && i < saved->count; i++)
+        fit = saved->parts[i].size == shape_block_bytes(shape, shape_block(shape, i)) &&
+              saved->parts[i].offset % (ROW_FLOATS * sizeof(float)) == 0;
+    return fit || fail_damaged(error, saved->file->path, "its blocks do not match the model");
+}
+
+factors *factors_open(factor_shape shape, const pack *saved, size_t capacity, cofi_error *error)
+{
+    return wrap(shape, pager_open(saved, capacity, error), error);
+}
+
+void factors_close(factors *factors)
+{
+    if (factors)
+        pager_close(factors->pager);
+    free(factors);
+}
+
+bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error)
+{
+    float *rows = pager_acquire(factors->pager, number_of(factors->shape, id), error);
+    if (!rows)
+        return false;
+    uint32_t count = store_rows(factors->shape.store, id.side, id.block);
+    uint32_t stride = shape_stride(factors->shape);
+    *block = (factor_block){rows, (row_terms *)(rows + (size_t)count * stride), count, stride};
+    return true;
+}
+
+void factors_release(const factors *factors, block_id id)
+{
+    pager_release(factors->pager, number_of(factors->shape, id));
+}
+
+void factors_expect(const factors *factors, block_id id)
+{
+    pager_expect(factors->pager, number_of(factors->shape, id));
+}

@@ -1,0 +1,51 @@
+/* Theta and X, with their biases, as mapped blocks on the store's grid. */
+#ifndef MODEL_FACTORS_H
+#define MODEL_FACTORS_H
+
+#include "base/pager.h"
+#include "kernels/kernels.h"
+#include "store/store.h"
+
+typedef struct {
+    const store *store;
+    int rank;
+} factor_shape;
+
+/* A block is its rows and then their terms. The user blocks come first, in files and in loops. */
+typedef struct {
+    side side;
+    uint32_t block;
+} block_id;
+
+size_t shape_blocks(factor_shape shape);
+block_id shape_block(factor_shape shape, size_t number);
+size_t shape_block_bytes(factor_shape shape, block_id id);
+
+static inline uint32_t shape_stride(factor_shape shape)
+{
+    return ((uint32_t)shape.rank + ROW_FLOATS - 1) / ROW_FLOATS * ROW_FLOATS;
+}
+
+/* The capacity that holds any `users` user blocks and `items` item blocks. */
+size_t shape_capacity(factor_shape shape, size_t users, size_t items);
+
+typedef struct {
+    factor_shape shape;
+    pager *pager;
+} factors;
+
+/* Zeros to be trained. They are scratch, and never a checkpoint. */
+factors *factors_create(factor_shape shape, folder *folder, size_t capacity, cofi_error *error);
+
+/* A checkpoint's, read-only. */
+factors *factors_open(factor_shape shape, const pack *saved, size_t capacity, cofi_error *error);
+
+void factors_close(factors *factors);
+
+bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error);
+
+bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error);
+void factors_release(const factors *factors, block_id id);
+void factors_expect(const factors *factors, block_id id);
+
+#endif

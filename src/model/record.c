@@ -1,0 +1,67 @@
+#include "model/record.h"
+
+#include "model/settings.h"
+
+static const field checkpoint_fields[] = {
+    {"factors", FIELD_STRUCT, offsetof(checkpoint, factors), .fields = pack_name_fields},
+    {"digest", FIELD_TEXT, offsetof(checkpoint, digest), .size = DIGEST_BYTES},
+    {"epoch", FIELD_INT, offsetof(checkpoint, state.epoch)},
+    {"position", FIELD_LONG, offsetof(checkpoint, state.position)},
+    {"squared_error", FIELD_REAL, offsetof(checkpoint, state.squared_error)},
+    {"halvings", FIELD_INT, offsetof(checkpoint, state.halvings)},
+    {"decay_from", FIELD_INT, offsetof(checkpoint, state.decay_from)},
+    {"decay_to", FIELD_INT, offsetof(checkpoint, state.decay_to)},
+    {0},
+};
+
+#define AT(member) offsetof(run_record, member)
+static const field run_fields[] = {
+    {"written_by", FIELD_TEXT, AT(written_by), .size = VERSION_BYTES},
+    {"settings", FIELD_STRUCT, AT(settings), .fields = settings_fields},
+    {"first_plan", FIELD_INT, AT(first_plan)},
+    {"memory", FIELD_LONG, AT(memory)},
+    {"store", FIELD_STRUCT, AT(store), .fields = store_record_fields},
+    {"validation", FIELD_STRUCT, AT(validation), .fields = pack_name_fields, .optional = true},
+    {"newest", FIELD_STRUCT, AT(checkpoints[NEWEST]), .fields = checkpoint_fields,
+     .optional = true},
+    {"previous", FIELD_STRUCT, AT(checkpoints[PREVIOUS]), .fields = checkpoint_fields,
+     .optional = true},
+    {0},
+};
+
+static const field model_fields[] = {
+    {"current", FIELD_STRUCT, offsetof(model_record, current), .fields = run_fields},
+    {"next", FIELD_STRUCT, offsetof(model_record, next), .fields = run_fields, .optional = true},
+    {0},
+};
+
+json_t *model_record_to_json(const model_record *record)
+{
+    return fields_to_json(model_fields, record);
+}
+
+static bool is_sound(const run_record *run)
+{
+    cofi_error ignored;
+    uint64_t tiles = (uint64_t)run->store.info.user_blocks * run->store.info.item_blocks;
+    bool sound = settings_check(&run->settings, &ignored) && run->first_plan >= 1;
+    for (int i = 0; i < KEPT_CHECKPOINTS; i++) {
+        const run_state *state = &run->checkpoints[i].state;
+        sound &= !checkpoint_exists(&run->checkpoints[i]) ||
+                 (state->position < tiles && state->decay_from <= state->epoch &&
+                  state->epoch <= state->decay_to && state->decay_to <= run->settings.epochs);
+    }
+    return sound;
+}
+
+bool model_record_from_json(const file *folder, folder_kind kind, json_t *body,
+                            model_record *record, cofi_error *error)
+{
+    *record = (model_record){0};
+    if (kind != FOLDER_MODEL)
+        return fail(error, COFI_BAD_INPUT,
+                    "%s is a store of ratings, not a model (cofi train makes one)", folder->path);
+    return (fields_from_json(model_fields, body, record) && is_sound(&record->current) &&
+            (!run_exists(&record->next) || is_sound(&record->next))) ||
+           manifest_refuse(folder, error);
+}

@@ -1,0 +1,62 @@
+/* What a model's manifest says. */
+#ifndef MODEL_RECORD_H
+#define MODEL_RECORD_H
+
+#include "store/store.h"
+
+#include <cofi/settings.h>
+
+/* Beside the factors, all that a run needs in order to carry on. */
+typedef struct {
+    int epoch;                /* finished so far */
+    uint64_t position;        /* in the schedule of the next */
+    double squared_error;     /* up to that position */
+    int halvings;             /* of the learning rate, one for each time that the run diverged */
+    int decay_from, decay_to; /* the epochs over which the rate is falling */
+} run_state;
+
+enum { DIGEST_BYTES = 33, VERSION_BYTES = 16 };
+
+typedef struct {
+    pack_name factors;
+    char digest[DIGEST_BYTES];
+    run_state state;
+} checkpoint;
+
+enum { NEWEST, PREVIOUS, KEPT_CHECKPOINTS };
+
+typedef struct {
+    char written_by[VERSION_BYTES]; /* the version of cofi; empty when there is no such run */
+    cofi_settings settings;
+    int first_plan; /* the epochs before any extension */
+    store_record store;
+    pack_name validation; /* optional, like the checkpoints */
+    checkpoint checkpoints[KEPT_CHECKPOINTS];
+    uint64_t memory; /* the budget that was asked for, or 0 */
+} run_record;
+
+typedef struct {
+    run_record current; /* what queries see */
+    run_record next;    /* optional: an unfinished run that will replace it */
+} model_record;
+
+json_t *model_record_to_json(const model_record *record);
+bool model_record_from_json(const file *folder, folder_kind kind, json_t *body,
+                            model_record *record, cofi_error *error);
+
+static inline bool run_exists(const run_record *run)
+{
+    return run->written_by[0];
+}
+
+static inline bool checkpoint_exists(const checkpoint *checkpoint)
+{
+    return checkpoint->factors.file[0];
+}
+
+static inline bool run_is_complete(const run_record *run)
+{
+    return run->checkpoints[NEWEST].state.epoch >= run->settings.epochs;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * Reads pairs in bounded batches and sorts each batch onto a store's grid. Random access would
+ * defeat the memory budget; in this order, few blocks are needed at a time.
+ */
+#ifndef QUERY_PAIRS_H
+#define QUERY_PAIRS_H
+
+#include "input/reader.h"
+#include "store/store.h"
+
+typedef struct {
+    size_t count;
+    const reader *reader;
+    const entry *as_read;     /* with the reader's numbers */
+    const entry *on_grid;     /* with places, which may be NOWHERE */
+    const uint32_t *position; /* of each of `as_read` in `on_grid` */
+    float *scores;            /* room for a value for each of `on_grid` */
+} pair_batch;
+
+typedef bool pair_visitor(void *context, const pair_batch *batch, cofi_error *error);
+
+/* The least that reading needs, beside and for each thread. */
+size_t pairs_shared_memory(const store *store);
+size_t pairs_thread_memory(void);
+
+typedef struct {
+    const cofi_input *input;
+    bool with_ratings;
+    pair_visitor *visit;
+    void *context;
+} pair_request;
+
+bool pairs_read(const store *store, pair_request request, const job *job, allowance allowance,
+                cofi_error *error);
+
+#endif

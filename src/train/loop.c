@@ -1,0 +1,135 @@
+#include "train/training.h"
+
+#include "base/machine.h"
+#include "model/checkpoint.h"
+#include "model/settings.h"
+#include "train/validation.h"
+
+#include <math.h>
+
+enum { MOST_HALVINGS = 40 };
+
+/* Unless told otherwise, checkpoints are this far apart, and take at most this share of the time.
+ */
+static const double least_interval = 30, checkpoint_share = 0.02;
+static const double assumed_bytes_per_second = 200e6; /* until a checkpoint has been timed */
+
+typedef struct {
+    double last_saved, save_seconds;
+    cofi_epoch epoch; /* the one under way */
+} timing;
+
+bool training_commit(training *training, cofi_error *error)
+{
+    return folder_commit(training->folder, model_record_to_json(&training->record), error);
+}
+
+static bool is_finished(const training *training)
+{
+    return training->state.epoch == training->run->settings.epochs;
+}
+
+static bool save(training *training, timing *timing, cofi_error *error)
+{
+    run_record *run = training->run;
+    checkpoint written = {.state = training->state};
+    double began = machine_seconds();
+    if (!checkpoint_write(training->factors, settings_mean(&run->settings, &run->store.info),
+                          training->folder, training->threads, &written, error))
+        return false;
+    run->checkpoints[PREVIOUS] = is_finished(training) ? (checkpoint){0} : run->checkpoints[NEWEST];
+    run->checkpoints[NEWEST] = written;
+    if (is_finished(training) && run == &training->record.next) {
+        training->record = (model_record){.current = *run};
+        training->run = &training->record.current;
+    }
+    bool ok = training_commit(training, error);
+    timing->last_saved = machine_seconds();
+    timing->save_seconds = timing->last_saved - began;
+    return ok;
+}
+
+static bool checkpoint_is_due(const training *training, const timing *timing)
+{
+    double interval = training->options.checkpoint_every;
+    if (interval == 0)
+        return training->state.position == 0;
+    if (isnan(interval))
+        interval = fmax(least_interval, timing->save_seconds / checkpoint_share);
+    return machine_seconds() - timing->last_saved >= interval;
+}
+
+/* From the start, and never from a checkpoint: the clock chose those, and must not decide the
+ * model. */
+static bool restart(training *training, cofi_error *error)
+{
+    if (++training->state.halvings > MOST_HALVINGS)
+        return fail(error, COFI_DIVERGED,
+                    "training diverges at any learning rate: try a smaller --init-std");
+    job_notice(&training->job, "training diverged: starting again with the learning rate at %.3g",
+               ldexp(training->run->settings.learning_rate, -training->state.halvings));
+    return training_start(training, error);
+}
+
+static bool report_epoch(training *training, cofi_epoch *epoch, cofi_error *error)
+{
+    scorer scorer = scorer_for(training->factors, &training->run->settings);
+    epoch->epoch = training->state.epoch;
+    epoch->epochs = training->run->settings.epochs;
+    epoch->validation_rmse = NAN;
+    if (training->validation && !validation_rmse(training->validation, &scorer, training->threads,
+                                                 &epoch->validation_rmse, error))
+        return false;
+    if (training->options.on_epoch)
+        training->options.on_epoch(training->job.runtime.context, epoch);
+    *epoch = (cofi_epoch){0};
+    return true;
+}
+
+static bool wants_more(const training *training, cofi_error *error)
+{
+    double ratings = (double)training->store->record.info.ratings;
+    double part = (double)training->state.position / (double)grid_tiles(training->store->grid);
+    cofi_progress progress = {"training", "ratings",
+                              (uint64_t)((training->state.epoch + part) * ratings),
+                              (uint64_t)(training->run->settings.epochs * ratings)};
+    return job_progress(&training->job, progress, error);
+}
+
+/* One stretch of work and what follows it. Whatever finds a divergence fails with COFI_DIVERGED. */
+static bool take_step(training *training, timing *timing, cofi_error *error)
+{
+    bool diverged;
+    double began = machine_seconds();
+    if (!sgd_advance(training, &diverged, &timing->epoch, error))
+        return false;
+    timing->epoch.seconds += machine_seconds() - began;
+    if (diverged)
+        return fail(error, COFI_DIVERGED, "the error grows");
+    if (training->state.position == 0 && !report_epoch(training, &timing->epoch, error))
+        return false;
+
+    bool stopping = !wants_more(training, error) && !is_finished(training);
+    if (!stopping)
+        return !(is_finished(training) || checkpoint_is_due(training, timing)) ||
+               save(training, timing, error);
+    const char *path = folder_file(training->folder)->path;
+    return save(training, timing, error) &&
+           fail(error, COFI_CANCELLED,
+                "stopped with %d of %d epochs saved: cofi resume %s carries on",
+                training->state.epoch, training->run->settings.epochs, path);
+}
+
+bool training_finish(training *training, cofi_error *error)
+{
+    double bytes = (double)shape_capacity(training->factors->shape, SIZE_MAX, SIZE_MAX);
+    timing timing = {machine_seconds(), bytes / assumed_bytes_per_second};
+    while (!is_finished(training)) {
+        if (take_step(training, &timing, error))
+            continue;
+        if (error->status != COFI_DIVERGED || !restart(training, error))
+            return false;
+        timing.epoch = (cofi_epoch){0};
+    }
+    return true;
+}

@@ -1,0 +1,61 @@
+#include "train/training.h"
+
+#include "model/settings.h"
+
+#include <math.h>
+
+static const double final_rate = 0.05;    /* of the rate that a decay starts from */
+static const double extension_rate = 0.3; /* what the decay of an extension starts from */
+static const double bias_rate = 0.3;      /* of a factor's, on standardised ratings */
+
+static double decay(const run_state *state)
+{
+    int steps = state->decay_to - state->decay_from - 1;
+    double along = steps > 0 ? (double)(state->epoch - state->decay_from) / steps : 0.5;
+    return (state->decay_from > 0 ? extension_rate : 1) * (1 - along * (1 - final_rate));
+}
+
+static sgd_step step_for(const training *training, double scale)
+{
+    const cofi_settings *settings = &training->run->settings;
+    bool linear = settings->schedule == COFI_SCHEDULE_LINEAR;
+    double rate = ldexp(settings->learning_rate, -training->state.halvings) *
+                  (linear ? decay(&training->state) : 1);
+    double for_biases = settings->model != COFI_MODEL_BIASED ? 0 : linear ? bias_rate : 1;
+    return (sgd_step){.mean = settings_mean(settings, &training->store->record.info),
+                      .unit = (float)(1 / scale),
+                      .rate = (float)rate,
+                      .bias_rate = (float)(rate * scale * for_biases),
+                      .lambda = (float)settings->lambda,
+                      .lambda_per_rating = (float)settings->lambda_per_rating,
+                      .lambda_bias = (float)settings->lambda_bias};
+}
+
+bool sgd_advance(training *training, bool *diverged, cofi_epoch *epoch, cofi_error *error)
+{
+    const cofi_settings *settings = &training->run->settings;
+    const cofi_store_info *ratings = &training->store->record.info;
+    run_state *state = &training->state;
+    if (state->epoch == state->decay_to) {
+        state->decay_from = state->epoch;
+        state->decay_to = settings->epochs;
+    }
+    double scale = settings_scale(settings, ratings);
+    sgd_step step = step_for(training, scale);
+    schedule schedule = schedule_for(training->store->grid, settings->seed, state->epoch);
+    if (!training->executor->descend(training->executor, &schedule, &step, &state->position,
+                                     &state->squared_error, error))
+        return false;
+
+    /* The sum only grows, so looking early gives the verdict that the epoch's end would. */
+    double so_far = state->squared_error / (double)ratings->ratings;
+    double untrained = 1 + settings->rank * pow(settings->init_std * settings->init_std / scale, 2);
+    *diverged = !(so_far <= 4 * untrained);
+    if (state->position == grid_tiles(schedule.grid)) {
+        epoch->train_rmse = scale * sqrt(so_far);
+        state->epoch++;
+        state->position = 0;
+        state->squared_error = 0;
+    }
+    return true;
+}

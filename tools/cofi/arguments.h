@@ -1,0 +1,49 @@
+/* The command line. A command lists its options as a table that points at its own variables. */
+#ifndef COFI_ARGUMENTS_H
+#define COFI_ARGUMENTS_H
+
+#include <cofi/cofi.h>
+
+typedef enum {
+    OPTION_FLAG,   /* bool */
+    OPTION_TEXT,   /* const char * */
+    OPTION_COUNT,  /* int, from 1 */
+    OPTION_LONG,   /* int64_t or uint64_t, from 0 */
+    OPTION_REAL,   /* double */
+    OPTION_SIZE,   /* size_t, with K, M, G or T */
+    OPTION_CHOICE, /* an enum, as one of `choices` */
+} option_type;
+
+/* A table ends with an option that has no name. */
+typedef struct {
+    const char *name, *value_name;
+    option_type type;
+    void *target;
+    const char *help;
+    const char *const *choices;
+    char letter;
+    bool required;
+} option;
+
+/* What most commands share. */
+typedef struct {
+    const char *operands[2];
+    const char *output;
+    cofi_runtime runtime;
+    cofi_input input; /* the columns; its path is for the command to set */
+    bool json, quiet, force;
+} arguments;
+
+typedef struct {
+    const char *operands; /* their names, one word each */
+    const char *summary;
+    const char *output; /* the name of a required -o; otherwise -o is for the results */
+    bool reads_ratings;
+    bool has_no_json;
+    const option *options;
+} usage;
+
+/* Prints the help or a complaint, and exits, where that is called for. Attaches the console. */
+void arguments_parse(int argc, char **argv, usage usage, arguments *parsed);
+
+#endif

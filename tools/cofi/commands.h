@@ -1,0 +1,14 @@
+/* Each command gets the arguments from its own name on, and returns the exit status. */
+#ifndef COFI_COMMANDS_H
+#define COFI_COMMANDS_H
+
+int convert_command(int argc, char **argv);
+int train_command(int argc, char **argv);
+int resume_command(int argc, char **argv);
+int eval_command(int argc, char **argv);
+int predict_command(int argc, char **argv);
+int info_command(int argc, char **argv);
+int verify_command(int argc, char **argv);
+int synth_command(int argc, char **argv);
+
+#endif

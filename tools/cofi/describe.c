@@ -1,0 +1,54 @@
+#include "describe.h"
+
+void describe_store(results *out, const cofi_store_info *store)
+{
+    const value values[] = {
+        TEXT("type", "store"),
+        WHOLE("users", store->users),
+        WHOLE("items", store->items),
+        WHOLE("ratings", store->ratings),
+        WHOLE("duplicates", store->duplicates),
+        WHOLE("unrated", store->unrated),
+        REAL("mean", store->mean),
+        REAL("deviation", store->deviation),
+        SCORE("min", store->min),
+        SCORE("max", store->max),
+        WHOLE("user_blocks", store->user_blocks),
+        WHOLE("item_blocks", store->item_blocks),
+        WHOLE("csr_bytes", store->csr_bytes),
+        WHOLE("csc_bytes", store->csc_bytes),
+        WHOLE("id_bytes", store->id_bytes),
+        {0},
+    };
+    results_record(out, values);
+}
+
+void describe_model(results *out, const cofi_info *model)
+{
+    const cofi_settings *settings = &model->settings;
+    const value values[] = {
+        TEXT("type", "model"),
+        TEXT("solver", "sgd"),
+        TEXT("model", cofi_model_kind_names()[settings->model]),
+        WHOLE("rank", settings->rank),
+        WHOLE("epochs", settings->epochs),
+        WHOLE("epochs_done", model->epochs_done),
+        FLAG("complete", model->complete),
+        FLAG("being_replaced", model->being_replaced),
+        TEXT("digest", model->digest),
+        WHOLE("users", model->store.users),
+        WHOLE("items", model->store.items),
+        WHOLE("ratings", model->store.ratings),
+        REAL("mean", model->store.mean),
+        WHOLE("seed", settings->seed),
+        REAL("learning_rate", settings->learning_rate),
+        REAL("lambda", settings->lambda),
+        REAL("lambda_per_rating", settings->lambda_per_rating),
+        REAL("lambda_bias", settings->lambda_bias),
+        REAL("init_std", settings->init_std),
+        TEXT("schedule", cofi_schedule_names()[settings->schedule]),
+        TEXT("kernel", cofi_kernel_names()[settings->kernel]),
+        {0},
+    };
+    results_record(out, values);
+}

@@ -1,0 +1,60 @@
+#include "commands.h"
+#include "console.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"convert", convert_command, "turn a ratings file into a compressed store"},
+    {"train", train_command, "train a model on a store or a ratings file"},
+    {"resume", resume_command, "carry on from a model's last checkpoint"},
+    {"eval", eval_command, "measure a model's error on test ratings"},
+    {"predict", predict_command, "predict the ratings of user and item pairs"},
+    {"info", info_command, "describe a store or a model"},
+    {"verify", verify_command, "check every checksum of a store or a model"},
+    {"synth", synth_command, "generate ratings shaped like MovieLens"},
+    {0},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("Usage: cofi COMMAND [OPTION...]\n"
+          "Collaborative filtering on ratings that need not fit in memory.\n\n",
+          stream);
+    for (const struct command *command = commands; command->name; command++)
+        fprintf(stream, "  %-9s %s\n", command->name, command->summary);
+    fputs("\ncofi COMMAND --help lists the options of a command.\n", stream);
+}
+
+static int run(const struct command *command, int argc, char **argv)
+{
+    char name[32];
+    snprintf(name, sizeof name, "cofi %s", command->name);
+    argv[0] = name;
+    return command->run(argc, argv);
+}
+
+int main(int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : "";
+    for (const struct command *command = commands; command->name; command++)
+        if (strcmp(name, command->name) == 0)
+            return run(command, argc - 1, argv + 1);
+
+    if (strcmp(name, "--version") == 0) {
+        puts("cofi " COFI_VERSION);
+        return 0;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_usage(stdout);
+        return 0;
+    }
+    if (argc > 1)
+        console_say("there is no command \"%s\"", name);
+    print_usage(stderr);
+    return EXIT_USAGE;
+}

@@ -1,0 +1,52 @@
+#include "arguments.h"
+#include "commands.h"
+#include "console.h"
+#include "results.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    results out;
+    uint64_t pairs, unseen;
+} listing;
+
+static bool print_predictions(void *context, const cofi_prediction *predictions, size_t count)
+{
+    listing *listing = context;
+    for (const cofi_prediction *next = predictions; next < predictions + count; next++) {
+        results_row(&listing->out, (value[]){{"user", VALUE_TEXT, .text = next->user},
+                                             {"item", VALUE_TEXT, .text = next->item},
+                                             SCORE("prediction", next->rating),
+                                             {0}});
+        listing->unseen += next->unseen;
+    }
+    listing->pairs += count;
+    return listing->out.status == COFI_OK && !console_interrupted();
+}
+
+int predict_command(int argc, char **argv)
+{
+    arguments given;
+    usage usage = {"MODEL PAIRS",
+                   "Predict a rating for each row of user and item in PAIRS, which may be -.",
+                   .reads_ratings = true};
+    arguments_parse(argc, argv, usage, &given);
+    given.input.path = given.operands[1];
+
+    listing listing = {0};
+    cofi_error error;
+    cofi_model *model = NULL;
+    cofi_status status = results_open(&listing.out, given.output, given.json, &error);
+    if (status == COFI_OK)
+        status = cofi_model_open(given.operands[0], &given.runtime, &model, &error);
+    if (status == COFI_OK)
+        status =
+            cofi_predict(model, &given.input, &given.runtime, print_predictions, &listing, &error);
+    cofi_model_close(model);
+    if (status == COFI_OK && listing.unseen > 0) {
+        results_flush(&listing.out);
+        console_say("%" PRIu64 " of %" PRIu64 " pairs have a user or an item unseen in training",
+                    listing.unseen, listing.pairs);
+    }
+    return results_finish(&listing.out, status, &error);
+}

@@ -1,0 +1,68 @@
+#include "commands.h"
+#include "console.h"
+#include "run.h"
+
+#include <inttypes.h>
+
+static void summarise(const char *path)
+{
+    cofi_info info;
+    cofi_error ignored;
+    if (cofi_describe(path, &info, &ignored) != COFI_OK)
+        return;
+    const cofi_store_info *store = &info.store;
+    console_say("saved %s: %" PRIu64 " users, %" PRIu64 " items, %" PRIu64 " ratings (%" PRIu64
+                " duplicates replaced, %" PRIu64 " unrated rows skipped)",
+                path, store->users, store->items, store->ratings, store->duplicates,
+                store->unrated);
+}
+
+int train_command(int argc, char **argv)
+{
+    cofi_train_options train = cofi_train_defaults();
+    cofi_settings *set = &train.settings;
+    const char *validation = NULL;
+    int solver;
+    const option options[] = {
+        {"solver", "sgd", OPTION_CHOICE, &solver, "mini-batch stochastic gradient descent",
+         (const char *const[]){"sgd", NULL}},
+        {"model", "biased|plain", OPTION_CHOICE, &set->model,
+         "with a mean and biases, or theta . x alone (biased)", cofi_model_kind_names()},
+        {"rank", "K", OPTION_COUNT, &set->rank, "factors for each user and item, up to 1024 (32)"},
+        {"epochs", "N", OPTION_COUNT, &set->epochs, "passes over the ratings (20)"},
+        {"seed", "S", OPTION_LONG, &set->seed, "for the first factors and the order of tiles (1)"},
+        {"learning-rate", "RATE", OPTION_REAL, &set->learning_rate, "the first step of a rare row"},
+        {"lambda", "L", OPTION_REAL, &set->lambda, "the penalty on each row"},
+        {"lambda-per-rating", "L", OPTION_REAL, &set->lambda_per_rating,
+         "the penalty on a row for each of its ratings"},
+        {"lambda-bias", "L", OPTION_REAL, &set->lambda_bias, "the penalty on each bias"},
+        {"init-std", "STD", OPTION_REAL, &set->init_std, "the spread of the first factors"},
+        {"schedule", "linear|constant", OPTION_CHOICE, &set->schedule,
+         "how the steps change (linear)", cofi_schedule_names()},
+        {"kernel", "best|baseline|avx2|avx512", OPTION_CHOICE, &set->kernel,
+         "the instruction set (best)", cofi_kernel_names()},
+        {"validate", "FILE", OPTION_TEXT, &validation, "report the RMSE on FILE after each epoch"},
+        checkpoint_option(&train.run),
+        {0},
+    };
+    arguments given;
+    usage usage = {
+        "DATA|INPUT",
+        "Train a model on a store, or on a ratings file, which may be -."
+        "\vThe rate, the penalties and the first spread default to values scaled to the ratings.",
+        .output = "MODEL", .reads_ratings = true, .options = options};
+    arguments_parse(argc, argv, usage, &given);
+    train.force = given.force;
+    train.validation = given.input;
+    train.validation.path = validation;
+    given.input.path = given.operands[0];
+
+    results out;
+    cofi_error error;
+    cofi_status status = run_attach(&train.run, &given, "-", &out, &error);
+    if (status == COFI_OK)
+        status = cofi_train(&given.input, given.output, &train, NULL, &error);
+    if (status == COFI_OK)
+        summarise(given.output);
+    return results_finish(&out, status, &error);
+}
