@@ -6,7 +6,7 @@ static float dot(const float *a, const float *b, size_t stride)
     vec sum = {0};
     for (size_t i = 0; i < stride / WIDTH; i++)
         sum += ((const vec *)a)[i] * ((const vec *)b)[i];
-    return quad_sum(add_quads(sum));
+    return sum_of(sum);
 }
 
 const kernels KERNELS = {.sgd = sgd, .dot = dot};

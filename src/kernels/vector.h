@@ -1,62 +1,119 @@
-/* Vectors as wide as the instruction set that this file is being compiled for. */
+/*
+ * Vectors as wide as the instruction set that is being compiled for, seen as quads: groups of four
+ * floats. All that differs between instruction sets is in this file.
+ */
 #ifndef KERNELS_VECTOR_H
 #define KERNELS_VECTOR_H
 
 #include <stdint.h>
-#include <string.h>
 
-/* IN_QUADS repeats a shuffle in each group of four lanes. From 4 up, it picks from `b`. */
-#define PICK(quad, lane) ((quad)*4 + (lane) % 4 + (lane) / 4 * WIDTH)
-#define QUAD(quad, p, q, r, s) PICK(quad, p), PICK(quad, q), PICK(quad, r), PICK(quad, s)
 #if defined __AVX512F__
-#define WIDTH 16
-#define IN_QUADS(...) \
-    QUAD(0, __VA_ARGS__), QUAD(1, __VA_ARGS__), QUAD(2, __VA_ARGS__), QUAD(3, __VA_ARGS__)
+#include <immintrin.h>
+#define QUADS 4
+#define EACH_QUAD(apply, ...) \
+    apply(0, __VA_ARGS__), apply(1, __VA_ARGS__), apply(2, __VA_ARGS__), apply(3, __VA_ARGS__)
 #elif defined __AVX2__
-#define WIDTH 8
-#define IN_QUADS(...) QUAD(0, __VA_ARGS__), QUAD(1, __VA_ARGS__)
+#include <immintrin.h>
+#define QUADS 2
+#define EACH_QUAD(apply, ...) apply(0, __VA_ARGS__), apply(1, __VA_ARGS__)
 #else
-#define WIDTH 4
-#define IN_QUADS(...) QUAD(0, __VA_ARGS__)
+#define QUADS 1
+#define EACH_QUAD(apply, ...) apply(0, __VA_ARGS__)
 #endif
+
+enum { WIDTH = 4 * QUADS };
+
+typedef float vec __attribute__((vector_size(WIDTH * sizeof(float)), may_alias));
+typedef int32_t ivec __attribute__((vector_size(sizeof(vec))));
+typedef float quad __attribute__((vector_size(4 * sizeof(float)), may_alias, aligned(4)));
+
+#define KERNEL_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
 
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
-#define SHUFFLE(a, b, ...) \
-    __builtin_shuffle(a, b, (int32_t __attribute__((vector_size(sizeof(a))))){__VA_ARGS__})
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (ivec){__VA_ARGS__})
 #endif
 
-#define KERNEL_INLINE static inline __attribute__((always_inline))
+/* The same shuffle within each quad: 0 to 3 pick from `a`, and 4 to 7 from `b`. */
+#define PICK(n, lane) (4 * (n) + (lane) % 4 + (lane) / 4 * WIDTH)
+#define PICK_FOUR(n, p, q, r, s) PICK(n, p), PICK(n, q), PICK(n, r), PICK(n, s)
+#define IN_QUADS(a, b, p, q, r, s) SHUFFLE(a, b, EACH_QUAD(PICK_FOUR, p, q, r, s))
 
-typedef float vec __attribute__((vector_size(WIDTH * sizeof(float)), may_alias));
-typedef float quad __attribute__((vector_size(4 * sizeof(float)), may_alias, aligned(4)));
+/* The whole of quad n, counting on from `a` into `b`. */
+#define QUAD(n) 4 * (n), 4 * (n) + 1, 4 * (n) + 2, 4 * (n) + 3
 
-KERNEL_INLINE quad add_quads(vec v)
+#define REPEAT(n, ...) __VA_ARGS__
+#define QUADS_OF(...) ((vec){EACH_QUAD(REPEAT, __VA_ARGS__)})
+
+/* Loads a quad from each address. */
+KERNEL_INLINE vec join_quads(const void *const from[QUADS])
 {
-    union {
-        vec whole;
-        quad part[WIDTH / 4];
-    } u = {v};
-#if WIDTH == 16
-    return (u.part[0] + u.part[1]) + (u.part[2] + u.part[3]);
-#elif WIDTH == 8
-    return u.part[0] + u.part[1];
+#if QUADS == 4
+    vec joined = _mm512_castps128_ps512(_mm_loadu_ps(from[0]));
+    joined = _mm512_insertf32x4(joined, _mm_loadu_ps(from[1]), 1);
+    joined = _mm512_insertf32x4(joined, _mm_loadu_ps(from[2]), 2);
+    return _mm512_insertf32x4(joined, _mm_loadu_ps(from[3]), 3);
+#elif QUADS == 2
+    return _mm256_loadu2_m128(from[1], from[0]);
 #else
-    return u.part[0];
+    return *(const quad *)from[0];
 #endif
 }
 
-KERNEL_INLINE float quad_sum(quad q)
+/* Quad n of the result is the sum of the quads of v[n]. */
+KERNEL_INLINE vec fold_quads(const vec v[QUADS])
 {
-    return (q[0] + q[2]) + (q[1] + q[3]);
+#if QUADS == 4
+    vec low = SHUFFLE(v[0], v[1], QUAD(0), QUAD(1), QUAD(4), QUAD(5)) +
+              SHUFFLE(v[0], v[1], QUAD(2), QUAD(3), QUAD(6), QUAD(7));
+    vec high = SHUFFLE(v[2], v[3], QUAD(0), QUAD(1), QUAD(4), QUAD(5)) +
+               SHUFFLE(v[2], v[3], QUAD(2), QUAD(3), QUAD(6), QUAD(7));
+    return SHUFFLE(low, high, QUAD(0), QUAD(2), QUAD(4), QUAD(6)) +
+           SHUFFLE(low, high, QUAD(1), QUAD(3), QUAD(5), QUAD(7));
+#elif QUADS == 2
+    return SHUFFLE(v[0], v[1], QUAD(0), QUAD(2)) + SHUFFLE(v[0], v[1], QUAD(1), QUAD(3));
+#else
+    return v[0];
+#endif
 }
 
-KERNEL_INLINE vec transposed_sums(vec a, vec b, vec c, vec d)
+/* In each quad, lane n of result m is lane m of v[n]. */
+KERNEL_INLINE void transpose_quads(vec v[4])
 {
-    vec ab = SHUFFLE(a, b, IN_QUADS(0, 4, 1, 5)) + SHUFFLE(a, b, IN_QUADS(2, 6, 3, 7));
-    vec cd = SHUFFLE(c, d, IN_QUADS(0, 4, 1, 5)) + SHUFFLE(c, d, IN_QUADS(2, 6, 3, 7));
-    return SHUFFLE(ab, cd, IN_QUADS(0, 1, 4, 5)) + SHUFFLE(ab, cd, IN_QUADS(2, 3, 6, 7));
+    vec low01 = IN_QUADS(v[0], v[1], 0, 4, 1, 5), low23 = IN_QUADS(v[2], v[3], 0, 4, 1, 5);
+    vec high01 = IN_QUADS(v[0], v[1], 2, 6, 3, 7), high23 = IN_QUADS(v[2], v[3], 2, 6, 3, 7);
+    v[0] = IN_QUADS(low01, low23, 0, 1, 4, 5);
+    v[1] = IN_QUADS(low01, low23, 2, 3, 6, 7);
+    v[2] = IN_QUADS(high01, high23, 0, 1, 4, 5);
+    v[3] = IN_QUADS(high01, high23, 2, 3, 6, 7);
+}
+
+/* In each quad, lane n of the result is the sum of the lanes of v[n]. */
+KERNEL_INLINE vec transposed_sums(const vec v[4])
+{
+    vec low = IN_QUADS(v[0], v[1], 0, 4, 1, 5) + IN_QUADS(v[0], v[1], 2, 6, 3, 7);
+    vec high = IN_QUADS(v[2], v[3], 0, 4, 1, 5) + IN_QUADS(v[2], v[3], 2, 6, 3, 7);
+    return IN_QUADS(low, high, 0, 1, 4, 5) + IN_QUADS(low, high, 2, 3, 6, 7);
+}
+
+/* Each lane gets the sum of its quad. */
+KERNEL_INLINE vec sum_in_quads(vec v)
+{
+    v += IN_QUADS(v, v, 1, 0, 3, 2);
+    return v + IN_QUADS(v, v, 2, 3, 0, 1);
+}
+
+KERNEL_INLINE float sum_of(vec v)
+{
+    return sum_in_quads(fold_quads((vec[]){EACH_QUAD(REPEAT, v)}))[0];
+}
+
+/* Has values that were stored at `memory` read back from there, not kept in scarce registers. */
+KERNEL_INLINE void spill(const void *memory)
+{
+    __asm__ volatile("" : : "r"(memory) : "memory");
 }
 
 #endif
