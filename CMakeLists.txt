@@ -36,8 +36,10 @@ target_include_directories(cofi_shared PUBLIC include)
 set_target_properties(cofi_shared PROPERTIES OUTPUT_NAME cofi)
 
 file(GLOB program_sources CONFIGURE_DEPENDS tools/cofi/*.c)
-add_executable(cofi ${program_sources})
-target_link_libraries(cofi PRIVATE cofi_static)
+add_library(cofi_program OBJECT ${program_sources})
+target_include_directories(cofi_program PRIVATE include)
+add_executable(cofi)
+target_link_libraries(cofi PRIVATE cofi_program cofi_static)
 
 if(COFI_TESTS)
     enable_testing()

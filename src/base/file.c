@@ -8,14 +8,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static file *name_file(const file *parent, const char *name, cofi_error *error)
+file *file_named(const file *parent, const char *name, cofi_error *error)
 {
     const char *folder = parent && strcmp(parent->path, ".") != 0 ? parent->path : "";
     size_t length = strlen(folder), size = length + 1 + strlen(name) + 1;
     file *named = allocate(1, sizeof *named + size, error);
-    if (named)
-        snprintf(named->path, size, "%s%s%s", folder,
-                 length && folder[length - 1] != '/' ? "/" : "", name);
+    if (!named)
+        return NULL;
+    named->fd = -1;
+    snprintf(named->path, size, "%s%s%s", folder, length && folder[length - 1] != '/' ? "/" : "",
+             name);
     return named;
 }
 
@@ -32,7 +34,7 @@ static file *opened_or_freed(file *file, const char *verb, cofi_error *error)
 
 file *file_open(const file *parent, const char *name, int flags, cofi_error *error)
 {
-    file *named = name_file(parent, name, error);
+    file *named = file_named(parent, name, error);
     if (!named)
         return NULL;
     named->fd = openat(parent ? parent->fd : AT_FDCWD, name, flags | O_CLOEXEC, 0666);
@@ -41,7 +43,7 @@ file *file_open(const file *parent, const char *name, int flags, cofi_error *err
 
 file *file_duplicate(int fd, const char *name, cofi_error *error)
 {
-    file *named = name_file(NULL, name, error);
+    file *named = file_named(NULL, name, error);
     if (!named)
         return NULL;
     named->fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
@@ -50,7 +52,7 @@ file *file_duplicate(int fd, const char *name, cofi_error *error)
 
 void file_close(file *file)
 {
-    if (file)
+    if (file && file->fd >= 0)
         close(file->fd);
     free(file);
 }

@@ -14,6 +14,9 @@ typedef struct {
 /* Opens `name` inside `parent`, or as a path when `parent` is NULL. Failure leaves errno set. */
 file *file_open(const file *parent, const char *name, int flags, cofi_error *error);
 
+/* One that is not open yet: the caller sets `fd`. */
+file *file_named(const file *parent, const char *name, cofi_error *error);
+
 /* A second descriptor for what `fd` has open, to be called `name`. */
 file *file_duplicate(int fd, const char *name, cofi_error *error);
 

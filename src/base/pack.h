@@ -53,8 +53,8 @@ bool pack_share(const pack *pack, folder *to, pack_name *name, cofi_error *error
 
 typedef struct pack_writer pack_writer;
 
-/* Each part starts at a multiple of `alignment`. */
-pack_writer *pack_create(folder *folder, const char *suffix, size_t alignment, cofi_error *error);
+/* Parts follow one another without gaps, from an offset of 64. */
+pack_writer *pack_create(folder *folder, const char *suffix, cofi_error *error);
 
 /* Parts may come in any order, each once. */
 bool pack_put(pack_writer *writer, size_t part, const void *bytes, size_t size, size_t count,

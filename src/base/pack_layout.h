@@ -12,6 +12,7 @@ typedef struct {
     uint32_t parts;
     uint64_t index_offset; /* the index runs from here to the end of the file */
     uint64_t index_checksum;
+    uint64_t zeros[4]; /* so that the first part starts on a cache line */
 } pack_header;
 
 #endif

@@ -10,16 +10,14 @@ struct pack_writer {
     pack_name name;
     file *file;
     buffer index;
-    size_t alignment;
     uint64_t end, on_its_way;
 };
 
-pack_writer *pack_create(folder *folder, const char *suffix, size_t alignment, cofi_error *error)
+pack_writer *pack_create(folder *folder, const char *suffix, cofi_error *error)
 {
     pack_writer *writer = allocate(1, sizeof *writer, error);
     if (!writer)
         return NULL;
-    writer->alignment = alignment;
     writer->end = sizeof(pack_header);
     folder_new_name(folder, suffix, writer->name.file);
     writer->file =
@@ -41,7 +39,7 @@ static bool extend_index(pack_writer *writer, size_t parts, cofi_error *error)
 bool pack_put(pack_writer *writer, size_t part, const void *bytes, size_t size, size_t count,
               cofi_error *error)
 {
-    uint64_t offset = round_up(writer->end, writer->alignment);
+    uint64_t offset = writer->end;
     if (!extend_index(writer, part + 1, error) ||
         !file_write(writer->file, bytes, size, offset, error))
         return false;

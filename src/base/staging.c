@@ -41,17 +41,15 @@ static bool still_hidden(const staging *staging, const file *opened)
 static bool claim(staging *staging, const char *path, file **opened, cofi_error *error)
 {
     int parent = staging->parent->fd;
-    if (staging->is_folder && mkdirat(parent, staging->hidden, 0777) != 0 && errno != EEXIST)
-        return fail_errno(error, "cannot create %s", path);
     int flags = staging->is_folder ? O_RDONLY | O_DIRECTORY : O_WRONLY | O_CREAT;
-    int fd = openat(parent, staging->hidden, flags | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (fd < 0)
+    *opened = file_named(NULL, path, error); /* messages use the name that the user gave */
+    if (!*opened)
+        return false;
+    if (!staging->is_folder || mkdirat(parent, staging->hidden, 0777) == 0 || errno == EEXIST)
+        (*opened)->fd = openat(parent, staging->hidden, flags | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if ((*opened)->fd < 0)
         return fail_errno(error, "cannot create %s", path);
-
-    /* Messages use the name that the user gave. */
-    *opened = file_duplicate(fd, path, error);
-    close(fd);
-    if (!*opened || !file_lock(*opened, path, error))
+    if (!file_lock(*opened, path, error))
         return false;
     staging->owned = still_hidden(staging, *opened);
     if (!staging->owned)

@@ -6,8 +6,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { PAGE_ALIGNMENT = 4096 };
-
 typedef struct {
     const factors *factors;
     pack_writer *writer;
@@ -74,8 +72,7 @@ bool checkpoint_write(const factors *factors, float mean, folder *folder, int th
                       checkpoint *written, cofi_error *error)
 {
     size_t blocks = shape_blocks(factors->shape);
-    saving saving = {.factors = factors,
-                     .writer = pack_create(folder, "factors", PAGE_ALIGNMENT, error)};
+    saving saving = {.factors = factors, .writer = pack_create(folder, "factors", error)};
     XXH3_128bits_reset(&saving.digest);
     XXH3_128bits_update(&saving.digest, &mean, sizeof mean);
     bool ok = saving.writer &&

@@ -2,6 +2,8 @@
 
 #include "base/arithmetic.h"
 
+enum { ROW_ALIGNMENT = ROW_FLOATS * sizeof(float) };
+
 size_t shape_blocks(factor_shape shape)
 {
     return (size_t)shape.store->grid.blocks[USERS] + shape.store->grid.blocks[ITEMS];
@@ -26,7 +28,7 @@ static size_t row_bytes(factor_shape shape)
 
 size_t shape_block_bytes(factor_shape shape, block_id id)
 {
-    return store_rows(shape.store, id.side, id.block) * row_bytes(shape);
+    return round_up(store_rows(shape.store, id.side, id.block) * row_bytes(shape), ROW_ALIGNMENT);
 }
 
 size_t shape_capacity(factor_shape shape, size_t users, size_t items)
@@ -65,7 +67,7 @@ bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error)
     bool fit = saved->count == shape_blocks(shape);
     for (size_t i = 0; fit && i < saved->count; i++)
         fit = saved->parts[i].size == shape_block_bytes(shape, shape_block(shape, i)) &&
-              saved->parts[i].offset % (ROW_FLOATS * sizeof(float)) == 0;
+              saved->parts[i].offset % ROW_ALIGNMENT == 0;
     return fit || fail_damaged(error, saved->file->path, "its blocks do not match the model");
 }
 

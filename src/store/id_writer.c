@@ -35,7 +35,7 @@ id_writer *id_writer_create(folder *folder, side side, uint32_t blocks, size_t s
     writer->blocks = blocks;
     if ((writer->text_bytes = allocate(blocks, sizeof(size_t), error)) &&
         (writer->notes = spool_create(folder, blocks, spool_least_memory(blocks) + spare, error)) &&
-        (writer->pack = pack_create(folder, side == USERS ? "users" : "items", 1, error)))
+        (writer->pack = pack_create(folder, side == USERS ? "users" : "items", error)))
         return writer;
     id_writer_close(writer);
     return NULL;

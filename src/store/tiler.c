@@ -147,8 +147,8 @@ bool tiler_finish(tiler *tiler, const job *job, int threads, id_writer *ids[SIDE
     tiler->builders = allocate((size_t)threads, sizeof *tiler->builders, error);
     if (!tiler->builders)
         return false;
-    bool ok = (tiler->packs[USERS] = pack_create(tiler->folder, "csr", 1, error)) &&
-              (tiler->packs[ITEMS] = pack_create(tiler->folder, "csc", 1, error)) &&
+    bool ok = (tiler->packs[USERS] = pack_create(tiler->folder, "csr", error)) &&
+              (tiler->packs[ITEMS] = pack_create(tiler->folder, "csc", error)) &&
               pipeline_run((pipeline){NULL, build_bucket, write_bucket, tiler},
                            tiler->buckets.count, threads, error) &&
               pack_finish(tiler->packs[USERS], tiles, &record->tiles[USERS], error) &&

@@ -1,0 +1,43 @@
+#include "base/pager.h"
+#include "base/checksum.h"
+#include "support/support.h"
+
+SUITE(pager);
+
+Test(pager, keeps_what_was_written_while_blocks_come_and_go)
+{
+    const size_t sizes[] = {10000, 4096, 9999, 1, 10000};
+    folder *folder = folder_open("scratch", FOLDER_STORE, &error);
+    pager *pager = pager_create(folder, sizes, COUNT_OF(sizes), pager_cost(10000), &error);
+    for (int round = 0; round < 3; round++) {
+        for (size_t block = 0; block < COUNT_OF(sizes); block++) {
+            char *bytes = pager_acquire(pager, block, &error);
+            cr_assert(bytes && bytes[sizes[block] - 1] == round * (int)(block + 1));
+            bytes[sizes[block] - 1] = (char)((round + 1) * (int)(block + 1));
+            pager_release(pager, block);
+        }
+    }
+    cr_assert(pager_acquire(pager, 0, &error));
+    cr_assert_not(pager_acquire(pager, 4, &error), "two held blocks exceed the capacity");
+    pager_close(pager);
+    folder_close(folder);
+}
+
+Test(pager, reaches_parts_past_four_gibibytes_of_a_sparse_file)
+{
+    const uint64_t offset = 5 * KIB * MIB + 64;
+    atomic_bool checked = false;
+    pack *pack = calloc(1, pack_memory(1));
+    pack->file = file_open(NULL, "sparse", O_RDWR | O_CREAT, &error);
+    pack->checked = &checked;
+    pack->count = 1;
+    pack->parts[0] = (pack_part){offset, sizeof "far", 1, checksum("far", sizeof "far")};
+    assert_done(file_write(pack->file, "far", sizeof "far", offset, &error) &&
+                pack_verify(pack, &error));
+
+    pager *pager = pager_open(pack, MIB, &error);
+    const char *mapped = pager_acquire(pager, 0, &error);
+    cr_assert_str_eq(mapped, "far");
+    pager_close(pager);
+    pack_close(pack);
+}

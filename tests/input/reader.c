@@ -1,0 +1,135 @@
+#include "input/reader.h"
+#include "input/rating.h"
+#include "support/support.h"
+
+#include <stdlib.h>
+
+SUITE(reader);
+
+static bool keep(void *entries, const entry *more, size_t count, cofi_error *failure)
+{
+    return buffer_append(entries, more, count * sizeof *more, failure);
+}
+
+/* The rows as "user|item|rating ", or the error. */
+static const char *read_as(const char *text, cofi_input input)
+{
+    static char rows[4096];
+    job job;
+    buffer kept = {0};
+    input.path = "r.csv";
+    if (text)
+        write_file(input.path, text);
+    assert_done(job_begin(&job, NULL, &error));
+    reader *reader = reader_open(&input, true, &job, (allowance){3, 64 * MIB}, &error);
+    bool ok = reader && reader_read_batch(reader, UINT64_MAX, keep, &kept, &error);
+    char *at = rows;
+    for (size_t i = 0; ok && i < kept.size / sizeof(entry); i++) {
+        entry row = ((entry *)kept.data)[i];
+        cofi_text user = reader_id(reader, USERS, row.of[USERS]),
+                  item = reader_id(reader, ITEMS, row.of[ITEMS]);
+        at += sprintf(at, "%.*s|%.*s|%g ", (int)user.size, user.bytes, (int)item.size, item.bytes,
+                      row.rating);
+    }
+    reader_close(reader);
+    buffer_free(&kept);
+    return ok ? rows : error.message;
+}
+
+static void expect_rows(const char *text, const char *expected)
+{
+    const char *found = read_as(text, (cofi_input){0});
+    cr_expect(strncmp(found, expected, strlen(expected)) == 0, "%s\ngave: %s\nnot:  %s", text,
+              found, expected);
+}
+
+Test(reader, takes_the_same_rows_however_they_are_saved)
+{
+    const char *const forms[] = {
+        "a,x,4\nb,y,2.5\n",
+        "a,x,4\nb,y,2.5",
+        "a\tx\t4\nb\ty\t2.5\n",
+        "a x 4\n  b   y \t2.5  \n",
+        "a::x::4::978300760\nb::y::2.5::978300761\n",
+        "a;x;4\r\nb;y;2.5\r\n",
+        "a|x|4\nb|y|2.5\n",
+        "\"a\";\"x\";\"4\"\r\n\"b\";\"y\";\"2.5\"\r\n",
+        "\xEF\xBB\xBFuser,item,rating\na,x,4\nb,y,2.5\n",
+        "\n\nuser_id , Item ID , Stars\n\n a , x , 4.0 \n,,\nb,y,+25e-1\n\n",
+        "timestamp,rating,movieId,userId\n1,4,x,a\n2,2.5,y,b\n",
+        ",user,item,liking\n0,a,x,4\n1,b,y,2.5\n",
+        "user,item,rating,note\na,x,4,\"good, really\"\nb,y,2.5,\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        expect_rows(forms[i], "a|x|4 b|y|2.5 ");
+}
+
+Test(reader, keeps_ids_as_typed)
+{
+    expect_rows("007,1,4\n7,1,3\n", "007|1|4 7|1|3 ");
+    expect_rows("9007199254740992,x,1\n9007199254740993,x,2\n",
+                "9007199254740992|x|1 9007199254740993|x|2 ");
+    expect_rows("caf\xE9,New York City,1\nuser,a:b,2\n", "caf\xE9|New York City|1 user|a:b|2 ");
+    expect_rows("\"1\";\"\\\"88\\\"\";\"0\"\n", "1|\\\"88\\\"|0 ");
+    expect_rows("\"say \"\"hi\"\"\",\"a,b\",1\n", "say \"hi\"|a,b|1 ");
+    expect_rows("urn:a::http://x::1\n", "urn:a|http://x|1 ");
+}
+
+Test(reader, skips_unrated_rows_and_keeps_zeros)
+{
+    expect_rows("a,x,\na,y,?\na,z,NA\nb,x,NaN\nb,y,null\nb,z,0\nc,z,-0.0\n", "b|z|0 c|z|0 ");
+}
+
+Test(reader, names_the_line_and_the_cause)
+{
+    expect_rows("a,x,1\nb,x,five\n", "r.csv:2: rating \"five\" is not a number");
+    expect_rows("a,x,five\nb,x,1\n", "r.csv:1: rating \"five\" is not a number");
+    expect_rows("user,item,rating\n\na,x,inf\n", "r.csv:3: rating \"inf\" is beyond");
+    expect_rows("a,x,1e99\n", "r.csv:1: rating \"1e99\" is beyond");
+    expect_rows("a,x,1\nb,x,4,5\n", "r.csv:2: the row has 4 columns, and the first row has 3");
+    expect_rows("a,x,1\n,x,4\n", "r.csv:2: the user id is empty");
+    expect_rows("a,x,1\nb,\"x,4\n", "r.csv:2: a quote is not closed");
+    expect_rows("a,x,1\nb,x,\033[2J\n", "r.csv:2: rating \"?[2J\"");
+    expect_rows("", "r.csv is empty");
+    expect_rows("user,item,rating\n", "r.csv has a header and no rows");
+    expect_rows("a,x,?\n", "r.csv has no ratings");
+}
+
+Test(reader, counts_lines_across_pieces)
+{
+    make_ratings("r.csv", 1000, 500, 100000);
+    succeed("echo 1,1,five >> r.csv");
+    expect_rows(NULL, "r.csv:100002: rating");
+}
+
+Test(reader, refuses_ids_and_lines_past_the_limits)
+{
+    succeed("printf 'a,x,1\\na,%%01025d,1\\n' 0 > r.csv");
+    expect_rows(NULL, "r.csv:2: the item id is longer than 1024 bytes");
+    succeed("printf 'a,x,1\\na,x,%%0300000d\\n' 0 > r.csv");
+    expect_rows(NULL, "r.csv:2: the line is longer than 262144 bytes");
+    expect_failure("yes | tr -d '\\n' | cofi convert - -o data", 1,
+                   "standard input:1: the line is longer");
+}
+
+Test(reader, asks_when_the_rating_column_is_in_doubt)
+{
+    const char *text = "user,item,food,service\na,x,1,2\n";
+    expect_rows(text, "r.csv: more than one column could be the rating (--rating-column");
+    cr_assert_str_eq(read_as(text, (cofi_input){.rating_column = "Service"}), "a|x|2 ");
+    cr_assert_str_eq(read_as("1,x,a\n", (cofi_input){NULL, "3", "2", "1"}), "a|x|1 ");
+}
+
+Test(reader, rounds_ratings_as_strtof_does)
+{
+    size_t wrong = 0;
+    for (uint64_t i = 0; i < 200000; i++) {
+        char text[32];
+        float parsed = 0;
+        double value = (random_uniform(random_at(1, i)) - 0.5) * pow(10, (double)(i % 8));
+        int size = snprintf(text, sizeof text, "%.*f", (int)(random_at(2, i) % 8), value);
+        wrong += rating_parse((cofi_text){text, (size_t)size}, &parsed) != RATING_GIVEN ||
+                 parsed != strtof(text, NULL);
+    }
+    cr_assert_eq(wrong, 0);
+}
