@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(cofi VERSION 0.1.0 LANGUAGES C)
 
 option(COFI_TESTS "Build the tests, where Criterion is installed" ON)
+option(COFI_CUDA "Build the GPU back end, where there is a CUDA compiler" ON)
 option(COFI_WERROR "Treat warnings as errors" OFF)
 option(COFI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(COFI_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
@@ -12,6 +13,7 @@ endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(CompilerFlags)
+include(Cuda)
 include(Kernels)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
@@ -21,11 +23,12 @@ pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libzstd>=1.4 libxxhash>=0.8
 
 # The program and the tests link the static library; other users get the shared one.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/kernels/variant\\.c$")
+list(FILTER sources EXCLUDE REGEX "/src/(kernels/variant\\.c|train/cuda/.*)$")
 add_library(cofi_objects OBJECT ${sources})
 target_include_directories(cofi_objects PUBLIC include PRIVATE src)
 target_link_libraries(cofi_objects PUBLIC OpenMP::OpenMP_C CXSparse::CXSparse PkgConfig::Libraries m)
 cofi_add_kernels(cofi_objects kernels)
+cofi_add_cuda(cofi_objects)
 
 add_library(cofi_static STATIC ${kernels})
 target_link_libraries(cofi_static PUBLIC cofi_objects)

@@ -23,6 +23,7 @@
 #define COFI_COFI_H
 
 #include <cofi/common.h>
+#include <cofi/cost.h>
 #include <cofi/inspect.h>
 #include <cofi/model.h>
 #include <cofi/output.h>

@@ -10,7 +10,8 @@ typedef struct {
     bool is_model;
 
     /* The rest is for models only. */
-    cofi_settings settings; /* as they are in effect, with no NAN left */
+    cofi_settings settings;  /* as they are in effect, with no NAN left */
+    cofi_device_kind device; /* what it last ran on */
     int epochs_done;
     bool complete;
     bool being_replaced; /* an unfinished run will take this model's place when it ends */

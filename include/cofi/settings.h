@@ -7,6 +7,12 @@
 enum { COFI_MAX_RANK = 1024 };
 
 typedef enum {
+    COFI_SOLVER_SGD, /* mini-batch stochastic gradient descent */
+    COFI_SOLVER_GD,  /* full-batch gradient descent */
+    COFI_SOLVER_CG,  /* nonlinear conjugate gradient, with an exact line search */
+} cofi_solver;
+
+typedef enum {
     COFI_MODEL_BIASED, /* mean + user bias + item bias + theta . x */
     COFI_MODEL_PLAIN,  /* theta . x */
 } cofi_model_kind;
@@ -23,10 +29,24 @@ typedef enum {
     COFI_KERNEL_AVX512,
 } cofi_kernel;
 
+typedef enum {
+    COFI_DEVICE_USUAL, /* the CPU; for a resumed run, what it last ran on, if that is here */
+    COFI_DEVICE_CPU,
+    COFI_DEVICE_CUDA, /* the first visible GPU. Its results vary a little from run to run. */
+} cofi_device_kind;
+
+/* Where the passes over the ratings run. */
+typedef struct {
+    cofi_device_kind kind;
+    size_t memory; /* bound on what cofi allocates on a GPU; 0 is most of what is free */
+} cofi_device;
+
 /* The name of each value above, in order and ending in NULL. */
+COFI_API const char *const *cofi_solver_names(void);
 COFI_API const char *const *cofi_model_kind_names(void);
 COFI_API const char *const *cofi_schedule_names(void);
 COFI_API const char *const *cofi_kernel_names(void);
+COFI_API const char *const *cofi_device_names(void);
 
 /*
  * Training minimises, over the observed ratings y,
@@ -39,11 +59,13 @@ COFI_API const char *const *cofi_kernel_names(void);
  * of the ratings. Giving only one of lambda and lambda_per_rating sets the other to 0.
  */
 typedef struct {
+    cofi_solver solver;
     cofi_model_kind model;
     int rank;
-    int epochs;
+    int epochs; /* 0 is the solver's default */
     int64_t seed;
-    double learning_rate;
+    double learning_rate; /* for gd, the default is 0: a line search in each epoch, as cg has */
+    double tolerance;     /* gd and cg stop when an epoch lowers the cost by less than this share */
     double lambda;
     double lambda_per_rating;
     double lambda_bias;

@@ -9,13 +9,15 @@
 typedef struct {
     int epoch, epochs;      /* from 1; a run that diverges starts again at 1 */
     double seconds;         /* with reading and decoding, without validation and checkpoints */
-    double train_rmse;      /* of each rating as the epoch met it */
+    double train_rmse;      /* for sgd, of each rating as the epoch met it */
+    double cost;            /* the objective after the epoch; NAN for sgd */
     double validation_rmse; /* NAN without validation ratings */
 } cofi_epoch;
 
-/* How a run is carried out. None of this changes the model. */
+/* How a run is carried out. */
 typedef struct {
     cofi_runtime runtime;
+    cofi_device device;
     /* Seconds between checkpoints. 0 is after each epoch; NAN keeps their cost near 2%. */
     double checkpoint_every;
     void (*on_epoch)(void *context, const cofi_epoch *epoch); /* gets runtime.context */

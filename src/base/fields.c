@@ -10,6 +10,8 @@
 static json_t *value_to_json(const field *field, const void *value)
 {
     switch (field->type) {
+    case FIELD_FLAG:
+        return json_boolean(*(const bool *)value);
     case FIELD_INT:
         return json_integer(*(const int *)value);
     case FIELD_LONG:
@@ -55,6 +57,9 @@ static bool value_from_json(const field *field, json_t *json, void *value)
     json_int_t number = json_is_integer(json) ? json_integer_value(json) : -1;
     const char *text = json_string_value(json);
     switch (field->type) {
+    case FIELD_FLAG:
+        *(bool *)value = json_is_true(json);
+        return json_is_boolean(json);
     case FIELD_INT:
         *(int *)value = (int)number;
         return number >= 0 && number <= INT_MAX;

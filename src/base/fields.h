@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 typedef enum {
+    FIELD_FLAG,   /* a bool */
     FIELD_INT,    /* an int or a uint32_t, from 0 to INT_MAX */
     FIELD_LONG,   /* an int64_t or a uint64_t, from 0 to INT64_MAX */
     FIELD_REAL,   /* a finite double, kept exactly */

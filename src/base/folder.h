@@ -16,6 +16,9 @@ enum { FILE_NAME_BYTES = 48 };
 /* Locks the folder at `path`. If there is none, it appears with the first commit. */
 folder *folder_open(const char *path, folder_kind kind, cofi_error *error);
 
+/* A private folder under $TMPDIR, for work that has no output folder and commits nothing. */
+folder *folder_temporary(cofi_error *error);
+
 /* Removes whatever was not committed. */
 void folder_close(folder *folder);
 

@@ -1,5 +1,5 @@
 /* Compiled once for each instruction set, with KERNELS set to the name of its table. */
-#include "kernels/sgd.h"
+#include "kernels/passes.h"
 
 static float dot(const float *a, const float *b, size_t stride)
 {
@@ -9,4 +9,4 @@ static float dot(const float *a, const float *b, size_t stride)
     return sum_of(sum);
 }
 
-const kernels KERNELS = {.sgd = sgd, .dot = dot};
+const kernels KERNELS = {.pass = run_pass, .dot = dot};

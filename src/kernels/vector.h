@@ -28,7 +28,7 @@ typedef int32_t ivec __attribute__((vector_size(sizeof(vec))));
 typedef float quad __attribute__((vector_size(4 * sizeof(float)), may_alias, aligned(4)));
 
 #define KERNEL_INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
+#define unrolled_for _Pragma("GCC unroll 16") for
 
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)

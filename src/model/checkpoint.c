@@ -62,16 +62,24 @@ static bool write_block(void *context, turn *turn, cofi_error *error)
     saving *saving = context;
     const factor_block *block = &saving->lanes[turn->lane].block;
     size_t size = shape_block_bytes(saving->factors->shape, saving->lanes[turn->lane].id);
-    XXH3_128bits_update(&saving->digest, &saving->lanes[turn->lane].digest, sizeof(XXH128_hash_t));
+    if (saving->lanes[turn->lane].id.plane == PARAMETERS)
+        XXH3_128bits_update(&saving->digest, &saving->lanes[turn->lane].digest,
+                            sizeof(XXH128_hash_t));
     bool ok = pack_put(saving->writer, turn->number, block->rows, size, block->count, error);
     release_lane(saving, turn->lane);
     return ok;
 }
 
+static factor_shape saved_shape(factor_shape shape, const run_state *state)
+{
+    shape.planes = 1 + (state->has_direction ? DIRECTION : PARAMETERS);
+    return shape;
+}
+
 bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,
                       checkpoint *written, cofi_error *error)
 {
-    size_t blocks = shape_blocks(factors->shape);
+    size_t blocks = shape_blocks(saved_shape(factors->shape, &written->state));
     saving saving = {.factors = factors, .writer = pack_create(folder, "factors", error)};
     XXH3_128bits_reset(&saving.digest);
     XXH3_128bits_update(&saving.digest, &mean, sizeof mean);
@@ -93,7 +101,8 @@ static pack *open_one(const file *folder, const checkpoint *checkpoint, factor_s
                       bool check_now, cofi_error *error)
 {
     pack *saved = pack_open(folder, &checkpoint->factors, error);
-    if (saved && factors_fit(shape, saved, error) && (!check_now || pack_verify(saved, error)))
+    if (saved && factors_fit(saved_shape(shape, &checkpoint->state), saved, error) &&
+        (!check_now || pack_verify(saved, error)))
         return saved;
     pack_close(saved);
     return NULL;

@@ -7,8 +7,8 @@
 #include "model/record.h"
 
 /*
- * Writes and syncs a copy, and fills in its name and digest, for the caller to commit. Fails with
- * COFI_DIVERGED if any value is not finite.
+ * Writes and syncs the planes that `written->state` needs, and fills in the name and the digest,
+ * for the caller to commit. Fails with COFI_DIVERGED if any value is not finite.
  */
 bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,
                       checkpoint *written, cofi_error *error);

@@ -4,19 +4,19 @@
 
 #include <math.h>
 
-static bool describe_model(const model_record *record, cofi_info *info)
+static void describe_model(const model_record *record, cofi_info *info)
 {
     const run_record *run = &record->current;
     const checkpoint *newest = &run->checkpoints[NEWEST];
     *info = (cofi_info){.store = store_describe(&run->store),
                         .is_model = true,
                         .settings = run->settings,
+                        .device = run->device.kind,
                         .epochs_done = newest->state.epoch,
                         .complete = run_is_complete(run),
                         .being_replaced = run_exists(&record->next)};
     info->settings.learning_rate = ldexp(run->settings.learning_rate, -newest->state.halvings);
     memcpy(info->digest, newest->digest, sizeof info->digest);
-    return true;
 }
 
 static bool describe(void *context, const file *folder, folder_kind kind, json_t *body,
@@ -25,9 +25,12 @@ static bool describe(void *context, const file *folder, folder_kind kind, json_t
     cofi_info *info = context;
     model_record model;
     store_record store = {0};
-    if (kind == FOLDER_MODEL)
-        return model_record_from_json(folder, kind, body, &model, error) &&
-               describe_model(&model, info);
+    if (kind == FOLDER_MODEL) {
+        bool ok = model_record_from_json(folder, kind, body, &model, error);
+        if (ok)
+            describe_model(&model, info);
+        return ok;
+    }
     if (!fields_from_json(store_record_fields, body, &store))
         return manifest_refuse(folder, error);
     *info = (cofi_info){.store = store_describe(&store)};

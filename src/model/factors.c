@@ -6,19 +6,22 @@ enum { ROW_ALIGNMENT = ROW_FLOATS * sizeof(float) };
 
 size_t shape_blocks(factor_shape shape)
 {
-    return (size_t)shape.store->grid.blocks[USERS] + shape.store->grid.blocks[ITEMS];
+    return shape.planes * shape_plane_blocks(shape);
 }
 
 block_id shape_block(factor_shape shape, size_t number)
 {
     uint32_t user_blocks = shape.store->grid.blocks[USERS];
-    return number < user_blocks ? (block_id){USERS, (uint32_t)number}
-                                : (block_id){ITEMS, (uint32_t)number - user_blocks};
+    uint32_t block = (uint32_t)(number % shape_plane_blocks(shape));
+    plane of = (plane)(number / shape_plane_blocks(shape));
+    return block < user_blocks ? (block_id){USERS, block, of}
+                               : (block_id){ITEMS, block - user_blocks, of};
 }
 
-static size_t number_of(factor_shape shape, block_id id)
+size_t shape_number(factor_shape shape, block_id id)
 {
-    return id.block + (id.side == ITEMS ? shape.store->grid.blocks[USERS] : 0);
+    return id.plane * shape_plane_blocks(shape) +
+           (id.side == ITEMS ? shape.store->grid.blocks[USERS] : 0) + id.block;
 }
 
 static size_t row_bytes(factor_shape shape)
@@ -31,13 +34,20 @@ size_t shape_block_bytes(factor_shape shape, block_id id)
     return round_up(store_rows(shape.store, id.side, id.block) * row_bytes(shape), ROW_ALIGNMENT);
 }
 
+factor_block shape_view(factor_shape shape, block_id id, void *memory)
+{
+    uint32_t count = store_rows(shape.store, id.side, id.block), stride = shape_stride(shape);
+    return (factor_block){memory, (row_terms *)((float *)memory + (size_t)count * stride), count,
+                          stride};
+}
+
 size_t shape_capacity(factor_shape shape, size_t users, size_t items)
 {
     size_t wanted[SIDES] = {users, items}, capacity = 0;
     for (side side = USERS; side <= ITEMS; side++)
         capacity += smaller(wanted[side], shape.store->grid.blocks[side]) *
                     pager_cost(shape.store->most_rows[side] * row_bytes(shape));
-    return capacity;
+    return shape.planes * capacity;
 }
 
 static factors *wrap(factor_shape shape, pager *pager, cofi_error *error)
@@ -85,21 +95,18 @@ void factors_close(factors *factors)
 
 bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error)
 {
-    float *rows = pager_acquire(factors->pager, number_of(factors->shape, id), error);
-    if (!rows)
-        return false;
-    uint32_t count = store_rows(factors->shape.store, id.side, id.block);
-    uint32_t stride = shape_stride(factors->shape);
-    *block = (factor_block){rows, (row_terms *)(rows + (size_t)count * stride), count, stride};
-    return true;
+    void *memory = pager_acquire(factors->pager, shape_number(factors->shape, id), error);
+    if (memory)
+        *block = shape_view(factors->shape, id, memory);
+    return memory;
 }
 
 void factors_release(const factors *factors, block_id id)
 {
-    pager_release(factors->pager, number_of(factors->shape, id));
+    pager_release(factors->pager, shape_number(factors->shape, id));
 }
 
 void factors_expect(const factors *factors, block_id id)
 {
-    pager_expect(factors->pager, number_of(factors->shape, id));
+    pager_expect(factors->pager, shape_number(factors->shape, id));
 }

@@ -6,27 +6,41 @@
 #include "kernels/kernels.h"
 #include "store/store.h"
 
+/* The full-batch solvers keep further arrays with the shape of the parameters. */
+typedef enum { PARAMETERS, GRADIENT, DIRECTION, LAST_GRADIENT, MOST_PLANES } plane;
+
 typedef struct {
     const store *store;
     int rank;
+    size_t planes; /* the first so many */
 } factor_shape;
 
-/* A block is its rows and then their terms. The user blocks come first, in files and in loops. */
+/* A block is its rows and then their terms. Blocks are numbered by plane, then by side. */
 typedef struct {
     side side;
     uint32_t block;
+    plane plane;
 } block_id;
 
+static inline size_t shape_plane_blocks(factor_shape shape)
+{
+    return (size_t)shape.store->grid.blocks[USERS] + shape.store->grid.blocks[ITEMS];
+}
+
+size_t shape_number(factor_shape shape, block_id id);
 size_t shape_blocks(factor_shape shape);
 block_id shape_block(factor_shape shape, size_t number);
 size_t shape_block_bytes(factor_shape shape, block_id id);
+
+/* The block, as it lies at `memory`. */
+factor_block shape_view(factor_shape shape, block_id id, void *memory);
 
 static inline uint32_t shape_stride(factor_shape shape)
 {
     return ((uint32_t)shape.rank + ROW_FLOATS - 1) / ROW_FLOATS * ROW_FLOATS;
 }
 
-/* The capacity that holds any `users` user blocks and `items` item blocks. */
+/* The capacity that holds any `users` user blocks and `items` item blocks, of each plane. */
 size_t shape_capacity(factor_shape shape, size_t users, size_t items);
 
 typedef struct {
@@ -42,6 +56,7 @@ factors *factors_open(factor_shape shape, const pack *saved, size_t capacity, co
 
 void factors_close(factors *factors);
 
+/* Whether `saved` holds exactly the blocks of this shape. */
 bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error);
 
 bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error);

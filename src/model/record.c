@@ -11,6 +11,10 @@ static const field checkpoint_fields[] = {
     {"halvings", FIELD_INT, offsetof(checkpoint, state.halvings)},
     {"decay_from", FIELD_INT, offsetof(checkpoint, state.decay_from)},
     {"decay_to", FIELD_INT, offsetof(checkpoint, state.decay_to)},
+    {"has_direction", FIELD_FLAG, offsetof(checkpoint, state.has_direction)},
+    {"cost", FIELD_REAL, offsetof(checkpoint, state.cost)},
+    {"steepness", FIELD_REAL, offsetof(checkpoint, state.steepness)},
+    {"converged", FIELD_FLAG, offsetof(checkpoint, state.converged)},
     {0},
 };
 
@@ -20,6 +24,8 @@ static const field run_fields[] = {
     {"settings", FIELD_STRUCT, AT(settings), .fields = settings_fields},
     {"first_plan", FIELD_INT, AT(first_plan)},
     {"memory", FIELD_LONG, AT(memory)},
+    {"device", FIELD_CHOICE, AT(device.kind), .names = cofi_device_names},
+    {"device_memory", FIELD_LONG, AT(device.memory)},
     {"store", FIELD_STRUCT, AT(store), .fields = store_record_fields},
     {"validation", FIELD_STRUCT, AT(validation), .fields = pack_name_fields, .optional = true},
     {"newest", FIELD_STRUCT, AT(checkpoints[NEWEST]), .fields = checkpoint_fields,
@@ -44,12 +50,15 @@ static bool is_sound(const run_record *run)
 {
     cofi_error ignored;
     uint64_t tiles = (uint64_t)run->store.info.user_blocks * run->store.info.item_blocks;
-    bool sound = settings_check(&run->settings, &ignored) && run->first_plan >= 1;
+    bool sound = settings_check(&run->settings, &ignored) && run->first_plan >= 1 &&
+                 run->first_plan <= run->settings.epochs;
     for (int i = 0; i < KEPT_CHECKPOINTS; i++) {
         const run_state *state = &run->checkpoints[i].state;
         sound &= !checkpoint_exists(&run->checkpoints[i]) ||
-                 (state->position < tiles && state->decay_from <= state->epoch &&
-                  state->epoch <= state->decay_to && state->decay_to <= run->settings.epochs);
+                 (state->position < tiles &&
+                  (!state->has_direction || run->settings.solver != COFI_SOLVER_SGD) &&
+                  state->decay_from <= state->epoch && state->epoch <= run->settings.epochs &&
+                  state->decay_to <= run->settings.epochs);
     }
     return sound;
 }

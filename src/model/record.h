@@ -8,11 +8,19 @@
 
 /* Beside the factors, all that a run needs in order to carry on. */
 typedef struct {
-    int epoch;                /* finished so far */
-    uint64_t position;        /* in the schedule of the next */
+    int epoch;    /* finished so far */
+    int halvings; /* of the learning rate, one for each time that the run diverged */
+
+    /* For sgd. */
+    uint64_t position;        /* in the schedule of the next epoch */
     double squared_error;     /* up to that position */
-    int halvings;             /* of the learning rate, one for each time that the run diverged */
     int decay_from, decay_to; /* the epochs over which the rate is falling */
+
+    /* For gd and cg. */
+    bool has_direction; /* the gradient, the direction and the next two are those of the parameters
+                         */
+    double cost, steepness;
+    bool converged;
 } run_state;
 
 enum { DIGEST_BYTES = 33, VERSION_BYTES = 16 };
@@ -33,6 +41,7 @@ typedef struct {
     pack_name validation; /* optional, like the checkpoints */
     checkpoint checkpoints[KEPT_CHECKPOINTS];
     uint64_t memory; /* the budget that was asked for, or 0 */
+    cofi_device device;
 } run_record;
 
 typedef struct {
@@ -54,9 +63,14 @@ static inline bool checkpoint_exists(const checkpoint *checkpoint)
     return checkpoint->factors.file[0];
 }
 
+static inline bool state_is_final(const run_state *state, const cofi_settings *settings)
+{
+    return state->converged || state->epoch >= settings->epochs;
+}
+
 static inline bool run_is_complete(const run_record *run)
 {
-    return run->checkpoints[NEWEST].state.epoch >= run->settings.epochs;
+    return state_is_final(&run->checkpoints[NEWEST].state, &run->settings);
 }
 
 #endif

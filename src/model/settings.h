@@ -15,7 +15,11 @@ bool settings_check(const cofi_settings *settings, cofi_error *error);
 /* The size of what a model has to learn, in the ratings' units. Never 0. */
 double settings_scale(const cofi_settings *settings, const cofi_store_info *ratings);
 
-/* Replaces each NAN, and COFI_KERNEL_BEST. */
+/* Replaces the penalties that are NAN. Giving only one of the first two sets the other to 0. */
+void settings_default_penalties(cofi_settings *settings, double lambda, double lambda_per_rating,
+                                double lambda_bias);
+
+/* Replaces each NAN, 0 epochs and COFI_KERNEL_BEST. */
 void settings_fill_defaults(cofi_settings *settings, const cofi_store_info *ratings);
 
 /* The constant term of a prediction. */

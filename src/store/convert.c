@@ -14,6 +14,8 @@
 #include "store/census.h"
 #include "store/tiler.h"
 
+#include <sys/stat.h>
+
 enum { SLICE_ENTRIES = 4096 };
 
 /* Buffers beyond these sizes gain nothing, and cost a small job time. */
@@ -206,6 +208,13 @@ static bool write_phase(conversion *conversion, cofi_error *error)
     allowance granted;
     return job_plan(&conversion->job, need, 0, &granted, error) &&
            on_both_sides(conversion, finish_side, error);
+}
+
+bool input_is_store(const cofi_input *input)
+{
+    struct stat status;
+    return strcmp(input->path, "-") != 0 && stat(input->path, &status) == 0 &&
+           S_ISDIR(status.st_mode);
 }
 
 bool convert_into(folder *folder, const cofi_input *ratings, const job *job, store_record *record,

@@ -2,7 +2,7 @@
 
 #include "store/tile_format.h"
 
-enum { CODE_SLOT_BITS = 10, CODE_SLOTS = 1 << CODE_SLOT_BITS, MOST_PLANES = 11 };
+enum { CODE_SLOT_BITS = 10, CODE_SLOTS = 1 << CODE_SLOT_BITS, MOST_PARTS = 11 };
 
 static uint32_t bits_of(double rating)
 {
@@ -76,7 +76,7 @@ bool tile_encode(const tile_matrix *matrix, side rows, buffer *planes, codec *co
         encode_floats(by_row->x, count, of_ratings);
     start.head = (tile_head){(uint32_t)runs, codes};
 
-    cofi_text parts[MOST_PLANES] = {{(char *)&start, sizeof start.head + codes * sizeof(float)}};
+    cofi_text parts[MOST_PARTS] = {{(char *)&start, sizeof start.head + codes * sizeof(float)}};
     size_t used = 1;
     for (size_t plane = 0; plane < 4; plane++)
         parts[used++] = (cofi_text){(char *)of_runs + plane * runs, runs};

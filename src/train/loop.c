@@ -9,8 +9,7 @@
 
 enum { MOST_HALVINGS = 40 };
 
-/* Unless told otherwise, checkpoints are this far apart, and take at most this share of the time.
- */
+/* By default, checkpoints are this far apart and take at most this share of the time. */
 static const double least_interval = 30, checkpoint_share = 0.02;
 static const double assumed_bytes_per_second = 200e6; /* until a checkpoint has been timed */
 
@@ -19,6 +18,13 @@ typedef struct {
     cofi_epoch epoch; /* the one under way */
 } timing;
 
+const solver *solver_for(const cofi_settings *settings)
+{
+    static const solver stochastic = {1, sgd_advance},
+                        full_batch = {MOST_PLANES, full_batch_advance};
+    return settings->solver == COFI_SOLVER_SGD ? &stochastic : &full_batch;
+}
+
 bool training_commit(training *training, cofi_error *error)
 {
     return folder_commit(training->folder, model_record_to_json(&training->record), error);
@@ -26,7 +32,7 @@ bool training_commit(training *training, cofi_error *error)
 
 static bool is_finished(const training *training)
 {
-    return training->state.epoch == training->run->settings.epochs;
+    return state_is_final(&training->state, &training->run->settings);
 }
 
 static bool save(training *training, timing *timing, cofi_error *error)
@@ -34,8 +40,11 @@ static bool save(training *training, timing *timing, cofi_error *error)
     run_record *run = training->run;
     checkpoint written = {.state = training->state};
     double began = machine_seconds();
-    if (!checkpoint_write(training->factors, settings_mean(&run->settings, &run->store.info),
-                          training->folder, training->threads, &written, error))
+    written.state.has_direction &= !is_finished(training);
+    if (!workspace_settle(&training->workspace, 0, error) ||
+        !checkpoint_write(training->workspace.factors,
+                          settings_mean(&run->settings, &run->store.info), training->folder,
+                          training->workspace.threads, &written, error))
         return false;
     run->checkpoints[PREVIOUS] = is_finished(training) ? (checkpoint){0} : run->checkpoints[NEWEST];
     run->checkpoints[NEWEST] = written;
@@ -59,11 +68,10 @@ static bool checkpoint_is_due(const training *training, const timing *timing)
     return machine_seconds() - timing->last_saved >= interval;
 }
 
-/* From the start, and never from a checkpoint: the clock chose those, and must not decide the
- * model. */
+/* Never from a checkpoint: the clock chose those, and it must not decide the model. */
 static bool restart(training *training, cofi_error *error)
 {
-    if (++training->state.halvings > MOST_HALVINGS)
+    if (training->run->settings.learning_rate == 0 || ++training->state.halvings > MOST_HALVINGS)
         return fail(error, COFI_DIVERGED,
                     "training diverges at any learning rate: try a smaller --init-std");
     job_notice(&training->job, "training diverged: starting again with the learning rate at %.3g",
@@ -73,12 +81,14 @@ static bool restart(training *training, cofi_error *error)
 
 static bool report_epoch(training *training, cofi_epoch *epoch, cofi_error *error)
 {
-    scorer scorer = scorer_for(training->factors, &training->run->settings);
+    scorer scorer = scorer_for(training->workspace.factors, &training->run->settings);
     epoch->epoch = training->state.epoch;
     epoch->epochs = training->run->settings.epochs;
     epoch->validation_rmse = NAN;
-    if (training->validation && !validation_rmse(training->validation, &scorer, training->threads,
-                                                 &epoch->validation_rmse, error))
+    if (training->validation &&
+        !(workspace_settle(&training->workspace, 0, error) &&
+          validation_rmse(training->validation, &scorer, training->workspace.threads,
+                          &epoch->validation_rmse, error)))
         return false;
     if (training->options.on_epoch)
         training->options.on_epoch(training->job.runtime.context, epoch);
@@ -99,13 +109,10 @@ static bool wants_more(const training *training, cofi_error *error)
 /* One stretch of work and what follows it. Whatever finds a divergence fails with COFI_DIVERGED. */
 static bool take_step(training *training, timing *timing, cofi_error *error)
 {
-    bool diverged;
     double began = machine_seconds();
-    if (!sgd_advance(training, &diverged, &timing->epoch, error))
+    if (!solver_for(&training->run->settings)->advance(training, &timing->epoch, error))
         return false;
     timing->epoch.seconds += machine_seconds() - began;
-    if (diverged)
-        return fail(error, COFI_DIVERGED, "the error grows");
     if (training->state.position == 0 && !report_epoch(training, &timing->epoch, error))
         return false;
 
@@ -122,7 +129,7 @@ static bool take_step(training *training, timing *timing, cofi_error *error)
 
 bool training_finish(training *training, cofi_error *error)
 {
-    double bytes = (double)shape_capacity(training->factors->shape, SIZE_MAX, SIZE_MAX);
+    double bytes = (double)shape_capacity(training->workspace.factors->shape, SIZE_MAX, SIZE_MAX);
     timing timing = {machine_seconds(), bytes / assumed_bytes_per_second};
     while (!is_finished(training)) {
         if (take_step(training, &timing, error))

@@ -8,9 +8,9 @@ schedule schedule_for(grid grid, int64_t seed, int epoch)
     uint32_t users = grid.blocks[USERS];
     uint64_t windows = divide_up(users, smaller(WINDOW_BLOCKS, grid.blocks[ITEMS]));
     schedule made = {.grid = grid, .width = (uint32_t)divide_up(users, windows)};
-    uint64_t key = random_at(random_at((uint64_t)seed, SIDES), (uint64_t)epoch);
+    made.key = random_at(random_at((uint64_t)seed, SIDES), (uint64_t)epoch);
     for (side side = USERS; side <= ITEMS; side++) {
-        uint64_t bits = random_at(key, side), blocks = grid.blocks[side];
+        uint64_t bits = random_at(made.key, side), blocks = grid.blocks[side];
         made.first[side] = (uint32_t)((bits >> 32) % blocks);
         made.stride[side] = (uint32_t)next_coprime((uint32_t)bits % blocks, blocks);
     }

@@ -12,6 +12,7 @@
 
 typedef struct {
     grid grid;
+    uint64_t key;                         /* for whatever else is shuffled in this epoch */
     uint32_t width;                       /* of a window; the last may be narrower */
     uint32_t first[SIDES], stride[SIDES]; /* a shuffle of each side's blocks */
 } schedule;

@@ -15,44 +15,49 @@ static double decay(const run_state *state)
     return (state->decay_from > 0 ? extension_rate : 1) * (1 - along * (1 - final_rate));
 }
 
-static sgd_step step_for(const training *training, double scale)
+static pass descent_for(const training *training, double scale)
 {
     const cofi_settings *settings = &training->run->settings;
     bool linear = settings->schedule == COFI_SCHEDULE_LINEAR;
     double rate = ldexp(settings->learning_rate, -training->state.halvings) *
                   (linear ? decay(&training->state) : 1);
     double for_biases = settings->model != COFI_MODEL_BIASED ? 0 : linear ? bias_rate : 1;
-    return (sgd_step){.mean = settings_mean(settings, &training->store->record.info),
-                      .unit = (float)(1 / scale),
-                      .rate = (float)rate,
-                      .bias_rate = (float)(rate * scale * for_biases),
-                      .lambda = (float)settings->lambda,
-                      .lambda_per_rating = (float)settings->lambda_per_rating,
-                      .lambda_bias = (float)settings->lambda_bias};
+    return (pass){.kind = PASS_DESCENT,
+                  .mean = settings_mean(settings, &training->store->record.info),
+                  .unit = (float)(1 / scale),
+                  .rate = (float)rate,
+                  .bias_rate = (float)(rate * scale * for_biases),
+                  .lambda = (float)settings->lambda,
+                  .lambda_per_rating = (float)settings->lambda_per_rating,
+                  .lambda_bias = (float)settings->lambda_bias};
 }
 
-bool sgd_advance(training *training, bool *diverged, cofi_epoch *epoch, cofi_error *error)
+bool sgd_advance(training *training, cofi_epoch *epoch, cofi_error *error)
 {
     const cofi_settings *settings = &training->run->settings;
     const cofi_store_info *ratings = &training->store->record.info;
     run_state *state = &training->state;
-    if (state->epoch == state->decay_to) {
+    if (state->epoch >= state->decay_to) {
         state->decay_from = state->epoch;
         state->decay_to = settings->epochs;
     }
     double scale = settings_scale(settings, ratings);
-    sgd_step step = step_for(training, scale);
+    pass descent = descent_for(training, scale);
+    pass_sums sums = {{[SUM_RR] = state->squared_error}};
+    executor *executor = training->workspace.executor;
     schedule schedule = schedule_for(training->store->grid, settings->seed, state->epoch);
-    if (!training->executor->descend(training->executor, &schedule, &step, &state->position,
-                                     &state->squared_error, error))
+    if (!executor->run(executor, &descent, &schedule, &state->position, &sums, error))
         return false;
+    state->squared_error = sums.of[SUM_RR];
 
     /* The sum only grows, so looking early gives the verdict that the epoch's end would. */
     double so_far = state->squared_error / (double)ratings->ratings;
     double untrained = 1 + settings->rank * pow(settings->init_std * settings->init_std / scale, 2);
-    *diverged = !(so_far <= 4 * untrained);
+    if (!(so_far <= 4 * untrained))
+        return fail(error, COFI_DIVERGED, "the error grows");
     if (state->position == grid_tiles(schedule.grid)) {
         epoch->train_rmse = scale * sqrt(so_far);
+        epoch->cost = NAN;
         state->epoch++;
         state->position = 0;
         state->squared_error = 0;

@@ -1,6 +1,5 @@
-#include "train/training.h"
+#include "train/start.h"
 
-#include "base/pipeline.h"
 #include "base/random.h"
 #include "store/id_table.h"
 
@@ -29,26 +28,20 @@ static void start_rows(factor_block block, block_id id, const uint32_t *counts,
     }
 }
 
-static bool start_block(void *context, turn *turn, cofi_error *error)
+static bool start_block(const void *settings, const factors *factors, block_id id,
+                        const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
 {
-    const training *training = context;
-    block_id id = shape_block(training->factors->shape, turn->number);
+    (void)sums;
     id_reader ids = {0};
-    factor_block block;
-    const uint32_t *counts = id_read_counts(&ids, training->store, id.side, id.block, error);
-    bool ok = counts && factors_acquire(training->factors, id, &block, error);
-    if (ok) {
-        start_rows(block, id, counts, &training->run->settings);
-        factors_release(training->factors, id);
-    }
+    const uint32_t *counts = id_read_counts(&ids, factors->shape.store, id.side, id.block, error);
+    if (counts)
+        start_rows(blocks[PARAMETERS], id, counts, settings);
     id_reader_free(&ids);
-    return ok;
+    return counts;
 }
 
-bool training_start(training *training, cofi_error *error)
+bool workspace_start(const workspace *workspace, const cofi_settings *settings, cofi_error *error)
 {
-    training->state =
-        (run_state){.halvings = training->state.halvings, .decay_to = training->run->first_plan};
-    return pipeline_run((pipeline){NULL, start_block, NULL, training},
-                        shape_blocks(training->factors->shape), training->threads, error);
+    block_task task = {start_block, settings, .changes = PLANE(PARAMETERS)};
+    return workspace_each_block(workspace, task, NULL, error);
 }

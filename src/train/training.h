@@ -1,10 +1,9 @@
-/* A run in progress, and the steps that the files of this folder take on it. */
+/* A run in progress. cofi_train and cofi_resume set one up, and the one loop finishes it. */
 #ifndef TRAIN_TRAINING_H
 #define TRAIN_TRAINING_H
 
-#include "base/job.h"
 #include "model/record.h"
-#include "train/executor.h"
+#include "train/workspace.h"
 
 #include <cofi/train.h>
 
@@ -18,23 +17,39 @@ typedef struct {
 
     store *store;
     pack *validation; /* optional */
-    int threads;
-    factors *factors;
-    executor *executor;
+    workspace workspace;
 } training;
 
-/* workspace.c: divides the budget, and opens the factors and the executor. */
-bool workspace_open(training *training, cofi_error *error);
-void training_close(training *training);
+/* In this order. `options` is set, and the rest is zeros. */
+bool training_begin(training *training, const char *path, cofi_error *error);
+bool training_open_store(training *training, cofi_error *error);
+bool training_open_workspace(training *training, cofi_error *error);
 
-/* start.c: puts the factors, and all of the state but its halvings, as they are before epoch 1. */
+/* Puts the factors, and all of the state but its halvings, as they are before the first epoch. */
 bool training_start(training *training, cofi_error *error);
 
-/* sgd.c: does a short stretch of the epoch. It is over when `position` is back at 0. */
-bool sgd_advance(training *training, bool *diverged, cofi_epoch *epoch, cofi_error *error);
-
-/* loop.c: trains to the last epoch, with validation, progress and checkpoints. */
-bool training_finish(training *training, cofi_error *error);
 bool training_commit(training *training, cofi_error *error);
+
+/* The loop: trains to the end, with validation, progress and checkpoints. */
+bool training_finish(training *training, cofi_error *error);
+
+/* Releases everything, and opens the model if `ok` and `model` is not NULL. */
+cofi_status training_end(training *training, bool ok, const char *path, cofi_model **model,
+                         cofi_error *error);
+
+/*
+ * Does a stretch of work, after which a checkpoint can be taken. When that ends an epoch, it
+ * leaves `state.position` at 0 and fills in the errors of `epoch`. It fails with COFI_DIVERGED
+ * when the run should start again at a lower rate.
+ */
+typedef bool solver_advance(training *training, cofi_epoch *epoch, cofi_error *error);
+solver_advance sgd_advance, full_batch_advance;
+
+typedef struct {
+    size_t planes;
+    solver_advance *advance;
+} solver;
+
+const solver *solver_for(const cofi_settings *settings);
 
 #endif

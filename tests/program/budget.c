@@ -39,6 +39,8 @@ Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
     check_least_budget("cofi predict m r.csv -o /dev/null");
     check_least_budget("cofi eval m r.csv");
     check_least_budget("cofi verify m");
+    check_least_budget("cofi cost data --init m --gradient /dev/null");
+    check_least_budget("cofi train data -o cg --force --solver cg --epochs 1 --rank 8");
     check_least_budget("cofi train r.csv -o m --force --epochs 1 --validate r.csv");
 }
 

@@ -74,7 +74,7 @@ static void after_convert(bool succeeded)
 
 static void after_train(bool succeeded)
 {
-    cofi_run_options options = {{.threads = 1}, NAN};
+    cofi_run_options options = {{.threads = 1}, .checkpoint_every = NAN};
     if (!succeeded && access("m", F_OK) != 0)
         succeed("cofi " TRAIN);
     else
@@ -88,7 +88,8 @@ static void after_forced_train(bool succeeded)
     cofi_verified verified;
     assert_ok(cofi_verify("m", NULL, &verified, &error));
     cr_assert(has_digest("m", new_model) || (!succeeded && has_digest("m", old_model)));
-    assert_ok(cofi_resume("m", 0, &(cofi_run_options){{.threads = 1}, NAN}, NULL, &error));
+    assert_ok(cofi_resume("m", 0, &(cofi_run_options){{.threads = 1}, .checkpoint_every = NAN},
+                          NULL, &error));
     cr_assert(has_digest("m", new_model) || has_digest("m", old_model));
     assert_tidy(has_digest("m", new_model) ? 7 : 6);
 }
@@ -98,7 +99,8 @@ static void after_extension(bool succeeded)
     (void)succeeded;
     if (access("extended", F_OK) != 0)
         succeed("cp -r new extended && cofi resume extended --epochs 5");
-    assert_ok(cofi_resume("m", 5, &(cofi_run_options){{.threads = 1}, NAN}, NULL, &error));
+    assert_ok(cofi_resume("m", 5, &(cofi_run_options){{.threads = 1}, .checkpoint_every = NAN},
+                          NULL, &error));
     assert_digest("m", digest_of("extended"));
     assert_tidy(7);
 }

@@ -22,6 +22,7 @@ void enter_scratch_folder(void)
     cr_assert(mkdtemp(scratch) && chdir(scratch) == 0);
     snprintf(path, sizeof path, "%s:%s/tests:%s", BUILD_FOLDER, BUILD_FOLDER, getenv("PATH"));
     setenv("PATH", path, true);
+    setenv("TMPDIR", scratch, true);
     /* Tests run side by side, so a thread that spins takes a core from another. */
     setenv("OMP_WAIT_POLICY", "passive", true);
 }
@@ -139,6 +140,30 @@ void await(const char *condition)
 {
     succeed("for i in $(seq 6000); do { %s; } >/dev/null 2>&1 && exit; sleep 0.01; done; false",
             condition);
+}
+
+bool stop_at_once(void *context, const cofi_progress *progress)
+{
+    (void)context;
+    return strcmp(progress->stage, "training") != 0;
+}
+
+void make_split(uint64_t users, uint64_t items, uint64_t ratings)
+{
+    make_ratings("all.csv", users, items, ratings);
+    succeed("awk 'NR > 1 { print > (NR %% 10 ? \"r.csv\" : \"test.csv\") }' all.csv");
+}
+
+double test_rmse(const char *format, ...)
+{
+    char options[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(options, sizeof options, format, arguments);
+    va_end(arguments);
+    return json_figure(
+        succeed("cofi train r.csv -o m --force -q %s && cofi eval m test.csv --json", options),
+        "rmse");
 }
 
 double json_figure(const char *json, const char *key)

@@ -28,6 +28,12 @@ void flip_byte(const char *path, long offset); /* from the end if negative */
 /* Writes generated ratings to `path`. */
 void make_ratings(const char *path, uint64_t users, uint64_t items, uint64_t ratings);
 
+/* Writes r.csv, and every tenth rating to test.csv. */
+void make_split(uint64_t users, uint64_t items, uint64_t ratings);
+
+/* Trains m on r.csv, and returns its error on test.csv. */
+PRINTF_LIKE(1) double test_rmse(const char *format, ...);
+
 typedef struct {
     int status; /* 128 plus the signal, if one ended it */
     char out[64 * 1024], err[16 * 1024];
@@ -43,6 +49,9 @@ const outcome *finish(pid_t process);
 
 /* Waits until a shell command succeeds. */
 void await(const char *condition);
+
+/* A progress callback that cancels training after its first stretch. */
+bool stop_at_once(void *context, const cofi_progress *progress);
 
 /* From the last line of `json`. */
 double json_figure(const char *json, const char *key);

@@ -4,12 +4,6 @@
 
 SUITE(resume);
 
-static bool stop_at_once(void *context, const cofi_progress *progress)
-{
-    (void)context;
-    return strcmp(progress->stage, "training") != 0;
-}
-
 Test(resume, carries_on_from_the_middle_of_an_epoch_in_a_moved_folder)
 {
     /* More tiles than one batch takes. */
@@ -56,7 +50,7 @@ Test(resume, extends_a_finished_run_with_its_validation)
     double before = json_figure(succeed("cofi train r.csv -o m --epochs 3 --validate r.csv --json"),
                                 "validation_rmse");
     digest finished = digest_of("m");
-    expect_failure("cofi resume m", 0, "has finished");
+    expect_failure("cofi resume m", 0, "has finished, after 3 epochs");
     expect_failure("cofi resume m --epochs 2", 2, "new total");
     assert_digest("m", finished);
 

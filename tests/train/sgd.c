@@ -2,23 +2,10 @@
 
 SUITE(sgd);
 
-static void make_split(void)
-{
-    make_ratings("all.csv", 600, 300, 60000);
-    succeed("awk 'NR > 1 { print > (NR %% 10 ? \"r.csv\" : \"test.csv\") }' all.csv");
-}
-
-static double test_rmse(const char *options)
-{
-    return json_figure(
-        succeed("cofi train r.csv -o m --force --validate test.csv --json %s", options),
-        "validation_rmse");
-}
-
 Test(sgd, learns_more_than_biases_at_any_rank_and_on_any_kernel)
 {
-    make_split();
-    double biases_alone = test_rmse("--lambda 1e9"), usual = test_rmse("");
+    make_split(600, 300, 60000);
+    double biases_alone = test_rmse("--lambda 1e9"), usual = test_rmse("--seed 1");
     cr_assert_lt(usual, 0.95 * biases_alone);
     cr_assert_float_eq(test_rmse("--kernel baseline"), usual, 1e-4);
     cr_assert_lt(test_rmse("--rank 1"), 0.98 * biases_alone);
@@ -29,8 +16,8 @@ Test(sgd, learns_more_than_biases_at_any_rank_and_on_any_kernel)
 
 Test(sgd, needs_no_tuning_for_the_scale_of_the_ratings)
 {
-    make_split();
-    double usual = test_rmse("");
+    make_split(600, 300, 60000);
+    double usual = test_rmse("--seed 1");
     const double factors[] = {1e-20, 1e40};
     double scale = 1;
     for (size_t i = 0; i < COUNT_OF(factors); i++) {
@@ -38,7 +25,7 @@ Test(sgd, needs_no_tuning_for_the_scale_of_the_ratings)
         succeed("for f in r test; do awk -F, '{ print $1 \",\" $2 \",\" $3 * %g }' $f.csv > t && "
                 "mv t $f.csv; done",
                 factors[i]);
-        cr_assert_float_eq(test_rmse("") / scale, usual, 1e-4);
+        cr_assert_float_eq(test_rmse("--seed 1") / scale, usual, 1e-4);
     }
 }
 
@@ -72,7 +59,7 @@ Test(sgd, backs_off_when_it_diverges)
     cr_assert_lt(json_figure(succeed("cofi eval m r.csv --json"), "rmse"), 1e6);
     cr_assert_lt(json_figure(succeed("cofi info m --json"), "learning_rate"), 10);
 
-    make_split();
+    make_split(600, 300, 60000);
     cr_assert_lt(test_rmse("--learning-rate 1000 --rank 5"), 1);
 }
 

@@ -155,6 +155,13 @@ static void add_shared(command_line *line)
     };
     if (line->usage.reads_ratings)
         add_group(line, columns);
+    cofi_device *device = line->usage.device;
+    if (device)
+        add_group(line, (option[]){{"device", "cpu|cuda", OPTION_CHOICE, &device->kind,
+                                    "what does the arithmetic", cofi_device_names()},
+                                   {"device-memory", "SIZE", OPTION_SIZE, &device->memory,
+                                    "use at most SIZE of the GPU's memory"},
+                                   {0}});
     add_group(line, general + line->usage.has_no_json);
 }
 

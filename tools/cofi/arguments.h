@@ -40,6 +40,7 @@ typedef struct {
     const char *output; /* the name of a required -o; otherwise -o is for the results */
     bool reads_ratings;
     bool has_no_json;
+    cofi_device *device; /* for a command that can use a GPU */
     const option *options;
 } usage;
 

@@ -28,7 +28,7 @@ void describe_model(results *out, const cofi_info *model)
     const cofi_settings *settings = &model->settings;
     const value values[] = {
         TEXT("type", "model"),
-        TEXT("solver", "sgd"),
+        TEXT("solver", cofi_solver_names()[settings->solver]),
         TEXT("model", cofi_model_kind_names()[settings->model]),
         WHOLE("rank", settings->rank),
         WHOLE("epochs", settings->epochs),
@@ -42,12 +42,14 @@ void describe_model(results *out, const cofi_info *model)
         REAL("mean", model->store.mean),
         WHOLE("seed", settings->seed),
         REAL("learning_rate", settings->learning_rate),
+        REAL("tolerance", settings->tolerance),
         REAL("lambda", settings->lambda),
         REAL("lambda_per_rating", settings->lambda_per_rating),
         REAL("lambda_bias", settings->lambda_bias),
         REAL("init_std", settings->init_std),
         TEXT("schedule", cofi_schedule_names()[settings->schedule]),
         TEXT("kernel", cofi_kernel_names()[settings->kernel]),
+        TEXT("device", cofi_device_names()[model->device]),
         {0},
     };
     results_record(out, values);

@@ -14,6 +14,7 @@ static const struct command {
     {"resume", resume_command, "carry on from a model's last checkpoint"},
     {"eval", eval_command, "measure a model's error on test ratings"},
     {"predict", predict_command, "predict the ratings of user and item pairs"},
+    {"cost", cost_command, "measure the objective and its gradient"},
     {"info", info_command, "describe a store or a model"},
     {"verify", verify_command, "check every checksum of a store or a model"},
     {"synth", synth_command, "generate ratings shaped like MovieLens"},

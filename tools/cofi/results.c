@@ -102,7 +102,7 @@ void results_record(results *out, const value *values)
     }
 }
 
-int results_finish(results *out, cofi_status status, cofi_error *error)
+cofi_status results_close(results *out, cofi_status status, cofi_error *error)
 {
     if (status == COFI_OK)
         results_flush(out);
@@ -113,5 +113,10 @@ int results_finish(results *out, cofi_status status, cofi_error *error)
     if (status == COFI_OK)
         status = cofi_output_commit(out->output, error);
     cofi_output_close(out->output);
-    return console_finish(status, error);
+    return status;
+}
+
+int results_finish(results *out, cofi_status status, cofi_error *error)
+{
+    return console_finish(results_close(out, status, error), error);
 }

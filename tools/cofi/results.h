@@ -60,7 +60,10 @@ void results_record(results *out, const value *values);
 
 void results_flush(results *out);
 
-/* Commits the output if `status` is COFI_OK and every write went well. Returns the exit status. */
+/* Commits the output if `status` is COFI_OK and every write went well. Returns the outcome. */
+cofi_status results_close(results *out, cofi_status status, cofi_error *error);
+
+/* Closes, reports a failure, and returns the exit status. */
 int results_finish(results *out, cofi_status status, cofi_error *error);
 
 #endif

@@ -11,7 +11,8 @@ int resume_command(int argc, char **argv)
         {0},
     };
     arguments given;
-    usage usage = {"MODEL", "Carry on training from the last checkpoint.", .options = options};
+    usage usage = {"MODEL", "Carry on training from the last checkpoint.", .device = &run.device,
+                   .options = options};
     arguments_parse(argc, argv, usage, &given);
 
     results out;

@@ -12,13 +12,13 @@ option checkpoint_option(cofi_run_options *options)
 static void print_epoch(void *context, const cofi_epoch *epoch)
 {
     results *out = context;
-    value values[] = {WHOLE("epoch", epoch->epoch),
-                      REAL("seconds", epoch->seconds),
-                      REAL("train_rmse", epoch->train_rmse),
-                      REAL("validation_rmse", epoch->validation_rmse),
-                      {0}};
-    if (isnan(epoch->validation_rmse) && out->format == AS_TABLE)
-        values[3].key = NULL;
+    value values[6] = {WHOLE("epoch", epoch->epoch), REAL("seconds", epoch->seconds),
+                       REAL("train_rmse", epoch->train_rmse)};
+    value *next = &values[3];
+    if (!isnan(epoch->validation_rmse) || out->format != AS_TABLE)
+        *next++ = (value)REAL("validation_rmse", epoch->validation_rmse);
+    if (!isnan(epoch->cost))
+        *next = (value)REAL("cost", epoch->cost);
     results_row(out, values);
     results_flush(out);
 }

@@ -22,16 +22,19 @@ int train_command(int argc, char **argv)
     cofi_train_options train = cofi_train_defaults();
     cofi_settings *set = &train.settings;
     const char *validation = NULL;
-    int solver;
     const option options[] = {
-        {"solver", "sgd", OPTION_CHOICE, &solver, "mini-batch stochastic gradient descent",
-         (const char *const[]){"sgd", NULL}},
+        {"solver", "sgd|gd|cg", OPTION_CHOICE, &set->solver,
+         "stochastic, full-batch or conjugate gradient (sgd)", cofi_solver_names()},
         {"model", "biased|plain", OPTION_CHOICE, &set->model,
          "with a mean and biases, or theta . x alone (biased)", cofi_model_kind_names()},
         {"rank", "K", OPTION_COUNT, &set->rank, "factors for each user and item, up to 1024 (32)"},
-        {"epochs", "N", OPTION_COUNT, &set->epochs, "passes over the ratings (20)"},
+        {"epochs", "N", OPTION_COUNT, &set->epochs,
+         "passes over the ratings (20; for gd and cg, up to 500)"},
         {"seed", "S", OPTION_LONG, &set->seed, "for the first factors and the order of tiles (1)"},
-        {"learning-rate", "RATE", OPTION_REAL, &set->learning_rate, "the first step of a rare row"},
+        {"learning-rate", "RATE", OPTION_REAL, &set->learning_rate,
+         "for sgd, the first step of a rare row; for gd, a fixed step"},
+        {"tolerance", "T", OPTION_REAL, &set->tolerance,
+         "stop gd or cg when an epoch gains less than this share of the cost (1e-5)"},
         {"lambda", "L", OPTION_REAL, &set->lambda, "the penalty on each row"},
         {"lambda-per-rating", "L", OPTION_REAL, &set->lambda_per_rating,
          "the penalty on a row for each of its ratings"},
@@ -50,7 +53,10 @@ int train_command(int argc, char **argv)
         "DATA|INPUT",
         "Train a model on a store, or on a ratings file, which may be -."
         "\vThe rate, the penalties and the first spread default to values scaled to the ratings.",
-        .output = "MODEL", .reads_ratings = true, .options = options};
+        .output = "MODEL",
+        .reads_ratings = true,
+        .device = &train.run.device,
+        .options = options};
     arguments_parse(argc, argv, usage, &given);
     train.force = given.force;
     train.validation = given.input;

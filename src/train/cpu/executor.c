@@ -20,7 +20,10 @@ typedef struct {
     int threads;
     char *tokens; /* one for each block: only their addresses matter */
 
-    double squared_errors[BATCH_TILES];
+    /* The batch under way. */
+    const pass *pass;
+    const schedule *schedule;
+    pass_sums sums[BATCH_TILES];
     atomic_bool failed;
     cofi_error *error;
 } cpu_executor;
@@ -35,40 +38,36 @@ static uint64_t batch_end(const cpu_executor *cpu, const schedule *schedule, uin
     return end;
 }
 
-static block_id block_in(const schedule *schedule, size_t tile, side side)
+static bool run_tile(cpu_executor *cpu, size_t number, pass_sums *sums, cofi_error *error)
 {
-    return (block_id){side, grid_block(schedule->grid, tile, side)};
-}
-
-static bool run_tile(cpu_executor *cpu, const schedule *schedule, size_t number,
-                     const sgd_step *step, double *squared_error, cofi_error *error)
-{
-    block_id user_id = block_in(schedule, number, USERS),
-             item_id = block_in(schedule, number, ITEMS);
-    factor_block users, items;
+    block_id ids[PASS_BLOCKS];
+    factor_block blocks[PASS_BLOCKS] = {0};
+    size_t wanted = pass_blocks(cpu->pass, cpu->schedule->grid, number, ids), held = 0;
     tile tile;
-    if (!tile_cache_get(cpu->tiles, omp_get_thread_num(), number, &tile, error) ||
-        !factors_acquire(cpu->factors, user_id, &users, error))
+    if (!tile_cache_get(cpu->tiles, omp_get_thread_num(), number, &tile, error))
         return false;
-    bool ok = factors_acquire(cpu->factors, item_id, &items, error);
-    if (ok) {
-        *squared_error = cpu->kernels->sgd(&tile, users, items, step);
-        factors_release(cpu->factors, item_id);
-    }
-    factors_release(cpu->factors, user_id);
-    return ok;
+    while (held < wanted && factors_acquire(cpu->factors, ids[held], &blocks[held], error))
+        held++;
+    if (held == wanted)
+        *sums = cpu->kernels->pass(cpu->pass, &tile, (block_pair){blocks[0], blocks[1]},
+                                   (block_pair){blocks[2], blocks[3]});
+    for (size_t i = 0; i < held; i++)
+        factors_release(cpu->factors, ids[i]);
+    return held == wanted;
 }
 
-static void submit(cpu_executor *cpu, const schedule *schedule, size_t number, const sgd_step *step,
-                   double *squared_error)
+static char *token_of(const cpu_executor *cpu, size_t tile, side side)
 {
-    const uint32_t *blocks = schedule->grid.blocks;
-    size_t user = grid_block(schedule->grid, number, USERS);
-    size_t item = blocks[USERS] + grid_block(schedule->grid, number, ITEMS);
-#pragma omp task depend(inout : cpu->tokens[user], cpu->tokens[item])
+    block_id id = {side, grid_block(cpu->schedule->grid, tile, side)};
+    return cpu->tokens + shape_number(cpu->factors->shape, id);
+}
+
+static void submit(cpu_executor *cpu, size_t number, pass_sums *sums)
+{
+#pragma omp task depend(inout : token_of(cpu, number, USERS)[0], token_of(cpu, number, ITEMS)[0])
     {
         cofi_error error;
-        if (!cpu->failed && !run_tile(cpu, schedule, number, step, squared_error, &error) &&
+        if (!cpu->failed && !run_tile(cpu, number, sums, &error) &&
             !atomic_exchange(&cpu->failed, true))
             *cpu->error = error;
     }
@@ -82,17 +81,20 @@ static void read_ahead(const cpu_executor *cpu, const schedule *schedule, uint64
         size_t tile = schedule_tile(schedule, position);
         tile_cache_expect(cpu->tiles, tile);
         if (position % window_tiles < schedule->width)
-            factors_expect(cpu->factors, block_in(schedule, tile, USERS));
+            factors_expect(cpu->factors,
+                           (block_id){USERS, grid_block(schedule->grid, tile, USERS)});
     }
 }
 
-static bool descend(executor *self, const schedule *schedule, const sgd_step *step,
-                    uint64_t *position, double *squared_error, cofi_error *error)
+static bool run_batch(executor *self, const pass *pass, const schedule *schedule,
+                      uint64_t *position, pass_sums *sums, cofi_error *error)
 {
     cpu_executor *cpu = (cpu_executor *)self;
     uint64_t start = *position, end = batch_end(cpu, schedule, start);
     read_ahead(cpu, schedule, start == 0 ? start : end, batch_end(cpu, schedule, end));
-    memset(cpu->squared_errors, 0, (end - start) * sizeof(double));
+    memset(cpu->sums, 0, (end - start) * sizeof(pass_sums));
+    cpu->pass = pass;
+    cpu->schedule = schedule;
     cpu->error = error;
 
 #pragma omp parallel num_threads(cpu->threads)
@@ -100,13 +102,20 @@ static bool descend(executor *self, const schedule *schedule, const sgd_step *st
     for (uint64_t at = start; at < end; at++) {
         size_t tile = schedule_tile(schedule, at);
         if (store_ratings(cpu->factors->shape.store, tile) > 0)
-            submit(cpu, schedule, tile, step, &cpu->squared_errors[at - start]);
+            submit(cpu, tile, &cpu->sums[at - start]);
     }
 
     for (uint64_t at = start; at < end; at++)
-        *squared_error += cpu->squared_errors[at - start];
+        pass_sums_add(sums, &cpu->sums[at - start]);
     *position = end;
     return !cpu->failed;
+}
+
+/* It works on the mapped blocks themselves. */
+static bool keep_nothing(executor *self, plane_set changing, cofi_error *error)
+{
+    (void)self, (void)changing, (void)error;
+    return true;
 }
 
 static void close_executor(executor *self)
@@ -118,17 +127,17 @@ static void close_executor(executor *self)
 }
 
 executor *cpu_executor_open(const factors *factors, const kernels *kernels, int threads,
-                            size_t cache_bytes, cofi_error *error)
+                            size_t spare, cofi_error *error)
 {
     cpu_executor *cpu = allocate(1, sizeof *cpu, error);
     if (!cpu)
         return NULL;
-    cpu->interface = (executor){descend, close_executor};
+    cpu->interface = (executor){run_batch, keep_nothing, close_executor};
     cpu->factors = factors;
     cpu->kernels = kernels;
     cpu->threads = threads;
-    if ((cpu->tokens = allocate(shape_blocks(factors->shape), 1, error)) &&
-        (cpu->tiles = tile_cache_open(factors->shape.store, USERS, threads, cache_bytes, error)))
+    if ((cpu->tokens = allocate(shape_plane_blocks(factors->shape), 1, error)) &&
+        (cpu->tiles = tile_cache_open(factors->shape.store, USERS, threads, spare, error)))
         return &cpu->interface;
     close_executor(&cpu->interface);
     return NULL;

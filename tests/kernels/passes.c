@@ -1,4 +1,4 @@
-/* Each kernel variant against the update rule, written plainly and in double precision. */
+/* Each kernel variant against the formulas, written plainly and in double precision. */
 #include "kernels/denormals.h"
 #include "kernels/kernels.h"
 #include "support/support.h"
@@ -14,7 +14,7 @@ typedef struct {
 } side_rows;
 
 typedef struct {
-    side_rows users, items;
+    side_rows users, items, other_users, other_items;
     int rank;
     uint32_t stride;
     uint16_t rows[ROWS + TILE_PADDING], columns[MOST_RATINGS + TILE_PADDING];
@@ -24,7 +24,7 @@ typedef struct {
 } problem;
 
 static problem p;
-static const sgd_step step = {3, 0.5F, 0.04F, 0.02F, 2, 0.03F, 3};
+static const pass step = {PASS_DESCENT, 3, 0.5F, 0.04F, 0.02F, 2, 0.03F, 3};
 
 static void make_rows(side_rows *side, uint64_t key)
 {
@@ -48,6 +48,8 @@ static void make_problem(int rank, uint64_t seed, uint16_t users)
     p.stride = (uint32_t)round_up((uint64_t)rank, ROW_FLOATS);
     make_rows(&p.users, random_at(seed, 0));
     make_rows(&p.items, random_at(seed, 1));
+    make_rows(&p.other_users, random_at(~seed, 0));
+    make_rows(&p.other_items, random_at(~seed, 1));
     p.tile = (tile){0, 0, p.rows, p.starts, p.columns, p.ratings};
     tile *tile = &p.tile;
     for (uint16_t user = 0; user < users; user++) {
@@ -149,6 +151,42 @@ static double reference_descent(void)
     return squares;
 }
 
+static double residual_along(size_t user, size_t at, double t)
+{
+    size_t item = p.columns[at];
+    double prediction = step.mean + p.users.bias[user] + p.items.bias[item] +
+                        t * (p.other_users.bias[user] + p.other_items.bias[item]);
+    for (int k = 0; k < p.rank; k++)
+        prediction += (p.users.factors[user][k] + t * p.other_users.factors[user][k]) *
+                      (p.items.factors[item][k] + t * p.other_items.factors[item][k]);
+    return p.ratings[at] - prediction;
+}
+
+static double squares_along(double t)
+{
+    double squares = 0;
+    for (size_t run = 0; run < p.tile.runs; run++)
+        for (size_t at = p.starts[run]; at < p.starts[run + 1]; at++)
+            squares += pow(step.unit * residual_along(p.rows[run], at, t), 2);
+    return squares;
+}
+
+static void reference_gradient(void)
+{
+    for (size_t run = 0; run < p.tile.runs; run++) {
+        for (size_t at = p.starts[run], user = p.rows[run]; at < p.starts[run + 1]; at++) {
+            size_t item = p.columns[at];
+            double residual = residual_along(user, at, 0);
+            p.other_users.bias[user] -= residual;
+            p.other_items.bias[item] -= residual;
+            for (int k = 0; k < p.rank; k++) {
+                p.other_users.factors[user][k] -= residual * p.items.factors[item][k];
+                p.other_items.factors[item][k] -= residual * p.users.factors[user][k];
+            }
+        }
+    }
+}
+
 /* The padding counts too: it must stay zero. */
 static double largest_difference(const side_rows *side)
 {
@@ -159,6 +197,52 @@ static double largest_difference(const side_rows *side)
             largest = fmax(largest, fabs(side->rows[row * p.stride + k] - side->factors[row][k]));
     }
     return largest;
+}
+
+static factor_block block_of(side_rows *side)
+{
+    return (factor_block){side->rows, side->terms, ROWS, p.stride};
+}
+
+static pass_sums run_kernel(const kernels *kernels, pass_kind kind)
+{
+    pass pass = step;
+    pass.kind = kind;
+    uint64_t mode = float_mode() & FLUSH_BITS;
+    pass_sums sums =
+        kernels->pass(&pass, &p.tile, (block_pair){block_of(&p.users), block_of(&p.items)},
+                      (block_pair){block_of(&p.other_users), block_of(&p.other_items)});
+    cr_assert_eq(float_mode() & FLUSH_BITS, mode);
+    return sums;
+}
+
+static void check_line(const kernels *kernels)
+{
+    pass_sums sums = run_kernel(kernels, PASS_LINE);
+    const double *s = sums.of;
+    for (int i = -2; i <= 2; i++) {
+        double t = i, expected = squares_along(t);
+        double quartic = s[SUM_RR] - 2 * t * s[SUM_RA] + t * t * (s[SUM_AA] - 2 * s[SUM_RB]) +
+                         2 * pow(t, 3) * s[SUM_AB] + pow(t, 4) * s[SUM_BB];
+        cr_assert_float_eq(quartic, expected, 1e-5 * expected, "rank %d", p.rank);
+    }
+}
+
+static void check_gradient(const kernels *kernels)
+{
+    double squares = run_kernel(kernels, PASS_GRADIENT).of[SUM_RR];
+    cr_assert_float_eq(squares, squares_along(0), 1e-5 * squares, "rank %d", p.rank);
+    reference_gradient();
+    cr_assert_lt(fmax(largest_difference(&p.other_users), largest_difference(&p.other_items)), 1e-4,
+                 "rank %d", p.rank);
+}
+
+static void check_descent(const kernels *kernels)
+{
+    double squares = run_kernel(kernels, PASS_DESCENT).of[SUM_RR], expected = reference_descent();
+    cr_assert_float_eq(squares, expected, 1e-5 * expected, "rank %d", p.rank);
+    cr_assert_lt(fmax(largest_difference(&p.users), largest_difference(&p.items)), 1e-5, "rank %d",
+                 p.rank);
 }
 
 static void check_variant(cofi_kernel variant)
@@ -176,30 +260,23 @@ static void check_variant(cofi_kernel variant)
         for (int k = 0; k < p.rank; k++)
             dot += p.users.factors[0][k] * p.items.factors[0][k];
         cr_assert_float_eq(kernels->dot(p.users.rows, p.items.rows, p.stride), dot, 1e-5);
-
-        uint64_t mode = float_mode() & FLUSH_BITS;
-        double squares =
-            kernels->sgd(&p.tile, (factor_block){p.users.rows, p.users.terms, ROWS, p.stride},
-                         (factor_block){p.items.rows, p.items.terms, ROWS, p.stride}, &step);
-        cr_assert_eq(float_mode() & FLUSH_BITS, mode);
-        double expected = reference_descent();
-        cr_assert_float_eq(squares, expected, 1e-5 * expected, "rank %d", p.rank);
-        cr_assert_lt(fmax(largest_difference(&p.users), largest_difference(&p.items)), 1e-5,
-                     "rank %d", p.rank);
+        check_line(kernels);
+        check_gradient(kernels);
+        check_descent(kernels);
     }
 }
 
-Test(sgd_kernel, baseline_matches_the_reference)
+Test(passes, baseline_matches_the_reference)
 {
     check_variant(COFI_KERNEL_BASELINE);
 }
 
-Test(sgd_kernel, avx2_matches_the_reference)
+Test(passes, avx2_matches_the_reference)
 {
     check_variant(COFI_KERNEL_AVX2);
 }
 
-Test(sgd_kernel, avx512_matches_the_reference)
+Test(passes, avx512_matches_the_reference)
 {
     check_variant(COFI_KERNEL_AVX512);
 }

@@ -1,0 +1,42 @@
+/* The cost of the live parameters, its gradient, and its shape along a line. */
+#ifndef TRAIN_OBJECTIVE_H
+#define TRAIN_OBJECTIVE_H
+
+#include "train/workspace.h"
+
+typedef struct {
+    const workspace *workspace;
+    const cofi_settings *settings;
+    float mean;
+    double scale; /* of the residuals */
+} objective;
+
+/* `trained_on` gives the mean, and need not be the workspace's store. */
+objective objective_for(const workspace *workspace, const cofi_settings *settings,
+                        const cofi_store_info *trained_on);
+
+static inline double row_penalty(const cofi_settings *settings, row_terms row)
+{
+    return settings->lambda + settings->lambda_per_rating * row.ratings;
+}
+
+/* The passes measure a derivative for every bias, even where the model has none. */
+static inline bool has_biases(const cofi_settings *settings)
+{
+    return settings->model == COFI_MODEL_BIASED;
+}
+
+typedef struct {
+    double cost, squared_error;
+} evaluation;
+
+/* Fills the GRADIENT plane. */
+bool objective_evaluate(const objective *objective, evaluation *found, cofi_error *error);
+
+/* The step along the DIRECTION plane to the first minimum, or 0 if the cost rises that way. */
+bool objective_line_search(const objective *objective, double *step, cofi_error *error);
+
+/* Of two factor rows, with the padding. */
+double row_dot(const float *a, const float *b, size_t stride);
+
+#endif
