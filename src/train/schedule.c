@@ -6,7 +6,7 @@
 schedule schedule_for(grid grid, int64_t seed, int epoch)
 {
     uint32_t users = grid.blocks[USERS];
-    uint64_t windows = divide_up(users, smaller(WINDOW_BLOCKS, grid.blocks[ITEMS]));
+    uint64_t windows = divide_up(users, WINDOW_BLOCKS);
     schedule made = {.grid = grid, .width = (uint32_t)divide_up(users, windows)};
     made.key = random_at(random_at((uint64_t)seed, SIDES), (uint64_t)epoch);
     for (side side = USERS; side <= ITEMS; side++) {

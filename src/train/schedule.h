@@ -3,7 +3,7 @@
  *
  * Two tiles conflict only if they share a block. So any execution that keeps conflicting tiles in
  * this order gives the same bits. It takes a window of user blocks at a time, by diagonals: the
- * tiles of a diagonal never conflict (Gemulla, Nijkamp, Haas and Sismanis 2011).
+ * tiles of a diagonal that fits the grid never conflict (Gemulla, Nijkamp, Haas and Sismanis 2011).
  */
 #ifndef TRAIN_SCHEDULE_H
 #define TRAIN_SCHEDULE_H

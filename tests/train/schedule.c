@@ -12,7 +12,9 @@ Test(schedule, gives_each_tile_once_and_no_conflict_within_a_diagonal)
             size_t tile = schedule_tile(&schedule, position);
             sound &= tile < grid_tiles(grid) && !seen[tile];
             seen[tile] = true;
-            for (size_t before = 0; position < schedule.width && before < position; before++)
+            for (size_t before = 0;
+                 position < smaller(schedule.width, grid.blocks[ITEMS]) && before < position;
+                 before++)
                 for (side side = USERS; side <= ITEMS; side++)
                     sound &= grid_block(grid, tile, side) !=
                              grid_block(grid, schedule_tile(&schedule, before), side);

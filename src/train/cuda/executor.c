@@ -8,7 +8,7 @@
 #include "train/cuda/feed.h"
 
 /* What CUDA's runtime and driver keep resident in the process. */
-static const size_t driver_bytes = 384 * MIB;
+static const size_t driver_bytes = 192 * MIB;
 
 static const size_t most_parcel_ratings = 4 << 20;
 static const double stretch_seconds = 0.2;

@@ -13,15 +13,29 @@ KERNEL_INLINE row_terms load_terms(card_block block, uint32_t row)
     return {terms.x, terms.y, terms.z, terms.w};
 }
 
+/* atomicAdd would send each old value back, and the link between the halves of the L2 cache is the
+ * limit. */
+KERNEL_INLINE void add_atomically(float *to, float change)
+{
+    asm volatile("red.global.add.f32 [%0], %1;"
+                 :
+                 : "l"(__cvta_generic_to_global(to)), "f"(change)
+                 : "memory");
+}
+
 KERNEL_INLINE void add_atomically(float4 *to, float4 change)
 {
 #if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010
-    atomicAdd(to, change);
+    asm volatile("red.global.add.v4.f32 [%0], {%1, %2, %3, %4};"
+                 :
+                 : "l"(__cvta_generic_to_global(to)), "f"(change.x), "f"(change.y), "f"(change.z),
+                   "f"(change.w)
+                 : "memory");
 #else
-    atomicAdd(&to->x, change.x);
-    atomicAdd(&to->y, change.y);
-    atomicAdd(&to->z, change.z);
-    atomicAdd(&to->w, change.w);
+    add_atomically(&to->x, change.x);
+    add_atomically(&to->y, change.y);
+    add_atomically(&to->z, change.z);
+    add_atomically(&to->w, change.w);
 #endif
 }
 
@@ -51,7 +65,7 @@ template <int THREADS, int QUADS> struct spread_row {
             if (4 * index(i) < stride)
                 add_atomically(to + index(i), quads[i]);
         if (index(0) == 0)
-            atomicAdd(&block.terms[row].bias, bias);
+            add_atomically(&block.terms[row].bias, bias);
     }
 
     /* a * this + b * other */
