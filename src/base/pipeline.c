@@ -1,64 +1,66 @@
 #include "base/pipeline.h"
 
 #include <omp.h>
+#include <pthread.h>
 
-/* OpenMP needs a loop's length in advance, so turns are handed out in rounds of this many. */
-enum { TURNS_PER_LANE = 32 };
-
+/*
+ * A waiting lane sleeps. OpenMP's `ordered` would spin, and take the core of the very process that
+ * fills the pipe which is being read.
+ */
 typedef struct {
+    pthread_mutex_t lock;
+    pthread_cond_t moved;
     pipeline stages;
     uint64_t turns, taken, given;
     bool failed;
     cofi_error *error;
 } conveyor;
 
-typedef struct {
-    turn turn;
-    bool busy, worked;
-    cofi_error error;
-} lane;
-
-/* Gives the lane's finished turn and takes its next. One lane at a time is in here. */
-static void exchange(conveyor *belt, lane *lane)
+static bool take(conveyor *belt, turn *turn)
 {
-    const pipeline *stages = &belt->stages;
-    if (lane->busy && !belt->failed) {
-        if (!lane->worked)
-            *belt->error = lane->error;
-        belt->failed = !lane->worked ||
-                       (stages->give && !stages->give(stages->context, &lane->turn, belt->error));
+    if (belt->failed || belt->taken == belt->turns)
+        return false;
+    turn->number = belt->taken;
+    belt->failed = belt->stages.take && !belt->stages.take(belt->stages.context, turn, belt->error);
+    if (turn->empty)
+        belt->turns = belt->taken;
+    else
+        belt->taken++;
+    return !belt->failed && !turn->empty;
+}
+
+/* `fault` is NULL if the turn's work went well. */
+static void give(conveyor *belt, turn *turn, const cofi_error *fault)
+{
+    while (!belt->failed && belt->given != turn->number)
+        pthread_cond_wait(&belt->moved, &belt->lock);
+    if (!belt->failed) {
+        if (fault)
+            *belt->error = *fault;
+        belt->failed = fault || (belt->stages.give && !belt->stages.give(belt->stages.context, turn, belt->error));
         belt->given++;
     }
-    lane->busy = false;
-    if (belt->failed || belt->taken == belt->turns)
-        return;
+    pthread_cond_broadcast(&belt->moved);
+}
 
-    lane->turn.number = belt->taken;
-    belt->failed = stages->take && !stages->take(stages->context, &lane->turn, belt->error);
-    lane->busy = !belt->failed && !lane->turn.empty;
-    if (lane->busy)
-        belt->taken++;
-    else
-        belt->turns = belt->taken;
+static void run_lane(conveyor *belt, int lane)
+{
+    turn turn = {.lane = lane};
+    cofi_error fault;
+    pthread_mutex_lock(&belt->lock);
+    while (take(belt, &turn)) {
+        pthread_mutex_unlock(&belt->lock);
+        bool worked = belt->stages.work(belt->stages.context, &turn, &fault);
+        pthread_mutex_lock(&belt->lock);
+        give(belt, &turn, worked ? NULL : &fault);
+    }
+    pthread_mutex_unlock(&belt->lock);
 }
 
 bool pipeline_run(pipeline stages, uint64_t turns, int threads, cofi_error *error)
 {
-    conveyor belt = {.stages = stages, .turns = turns, .error = error};
+    conveyor belt = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, stages, turns, .error = error};
 #pragma omp parallel num_threads(threads) if (turns > 1)
-    {
-        lane lane = {.turn.lane = omp_get_thread_num()};
-        int round = TURNS_PER_LANE * omp_get_num_threads();
-        while (!belt.failed && belt.given < belt.turns) {
-#pragma omp barrier
-#pragma omp for ordered schedule(static, 1)
-            for (int i = 0; i < round; i++) {
-                lane.worked = lane.busy && stages.work(stages.context, &lane.turn, &lane.error);
-                /* libgomp lets the next lane in when an iteration ends, so this comes last. */
-#pragma omp ordered
-                exchange(&belt, &lane);
-            }
-        }
-    }
+    run_lane(&belt, omp_get_thread_num());
     return !belt.failed;
 }

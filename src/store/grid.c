@@ -6,7 +6,7 @@
 
 enum {
     LEAST_BLOCKS = 8, /* the shorter side of the grid caps the threads that can train */
-    SHORTEST_RUN = 8, /* a user's row is fetched once for each run, so short runs are slow */
+    SHORTEST_RUN = 12, /* a user's row is fetched once for each run, so short runs are slow */
 };
 
 static uint32_t blocks_for(uint64_t rows, uint64_t wanted)
