@@ -15,6 +15,8 @@ function(cofi_add_kernels library objects)
         target_compile_definitions(kernels_${variant} PRIVATE KERNELS=kernels_${variant})
         target_compile_options(kernels_${variant} PRIVATE -ffp-contract=fast -fno-tree-vectorize
                                ${${variant}_flags})
+        # Clang warns of each loop that it cannot unroll fully, as at a rank without a specialisation.
+        target_compile_options(kernels_${variant} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
         list(APPEND built $<TARGET_OBJECTS:kernels_${variant}>)
     endforeach()
     set(${objects} ${built} PARENT_SCOPE)

@@ -37,7 +37,8 @@ static void give(conveyor *belt, turn *turn, const cofi_error *fault)
     if (!belt->failed) {
         if (fault)
             *belt->error = *fault;
-        belt->failed = fault || (belt->stages.give && !belt->stages.give(belt->stages.context, turn, belt->error));
+        belt->failed = fault || (belt->stages.give &&
+                                 !belt->stages.give(belt->stages.context, turn, belt->error));
         belt->given++;
     }
     pthread_cond_broadcast(&belt->moved);
@@ -59,7 +60,8 @@ static void run_lane(conveyor *belt, int lane)
 
 bool pipeline_run(pipeline stages, uint64_t turns, int threads, cofi_error *error)
 {
-    conveyor belt = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, stages, turns, .error = error};
+    conveyor belt = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, stages, turns,
+                     .error = error};
 #pragma omp parallel num_threads(threads) if (turns > 1)
     run_lane(&belt, omp_get_thread_num());
     return !belt.failed;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    LEAST_BLOCKS = 8, /* the shorter side of the grid caps the threads that can train */
+    LEAST_BLOCKS = 8,  /* the shorter side of the grid caps the threads that can train */
     SHORTEST_RUN = 12, /* a user's row is fetched once for each run, so short runs are slow */
 };
 

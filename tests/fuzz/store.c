@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (store) {
         read_side(store, USERS);
         read_side(store, ITEMS);
-        unpack("model", NULL, 0);
+        unpack("model", bytes, 0);
         cofi_train(&(cofi_input){"data"}, "model", &options, NULL, &error);
     }
     store_close(store);

@@ -39,7 +39,7 @@ void unpack(const char *folder, const uint8_t *bytes, size_t size)
     closedir(entries);
 
     const char *end = (const char *)bytes + size;
-    for (const char *at = size ? memmem(bytes, size, marker, strlen(marker)) : NULL; at;) {
+    for (const char *at = memmem(bytes, size, marker, strlen(marker)); at;) {
         const char *name = at + strlen(marker), *content = memchr(name, '\n', (size_t)(end - name));
         if (!content || memchr(name, '/', (size_t)(content - name)))
             return;

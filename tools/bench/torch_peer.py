@@ -21,11 +21,12 @@ def epoch_seconds(ratings: Path, rank: int) -> float:
 def time_epochs(
     users: torch.Tensor, items: torch.Tensor, stars: torch.Tensor, rank: int, sparse: bool
 ) -> float:
-    theta, x, user_bias, item_bias = tables = [
+    tables = [
         torch.nn.Embedding(int(ids.max()) + 1, width, sparse=sparse, device="cuda")
         for width in [rank, 1]
         for ids in [users, items]
     ]
+    theta, x, user_bias, item_bias = tables
     for table in tables:
         torch.nn.init.normal_(table.weight, std=0.03)
     optimiser = torch.optim.SGD([table.weight for table in tables], lr=1e-4)

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Usage: tools/setup.sh [build|test|lint]
+# Installs the Debian or Ubuntu packages that are missing for that job, through sudo unless root.
+set -euo pipefail
+
+packages=(build-essential cmake pkg-config libsuitesparse-dev libzstd-dev libxxhash-dev
+    libjansson-dev)
+case ${1:-build} in
+lint) packages+=(clang clang-format clang-tidy shellcheck python3-venv git) ;&
+test) packages+=(libcriterion-dev time zstd) ;;
+esac
+
+missing=()
+for package in "${packages[@]}"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+        missing+=("$package")
+    fi
+done
+((${#missing[@]} > 0)) || exit 0
+
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+((EUID == 0)) || apt=(sudo "${apt[@]}")
+echo "Installing ${missing[*]}" >&2
+"${apt[@]}" update
+"${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
