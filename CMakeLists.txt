@@ -19,14 +19,18 @@ include(Kernels)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(CXSparse REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libzstd>=1.4 libxxhash>=0.8 jansson>=2.11)
+pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libzstd>=1.4 libxxhash>=0.8 jansson>=2.11
+                  libarchive>=3.4 zlib)
+include(Matio)
 
 # The program and the tests link the static library; other users get the shared one.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/(kernels/variant\\.c|train/cuda/.*)$")
 add_library(cofi_objects OBJECT ${sources})
 target_include_directories(cofi_objects PUBLIC include PRIVATE src)
-target_link_libraries(cofi_objects PUBLIC OpenMP::OpenMP_C CXSparse::CXSparse PkgConfig::Libraries m)
+target_link_libraries(cofi_objects PUBLIC OpenMP::OpenMP_C CXSparse::CXSparse PkgConfig::Libraries
+                      ${CMAKE_DL_LIBS} m)
+cofi_use_matio(cofi_objects)
 cofi_add_kernels(cofi_objects kernels)
 cofi_add_cuda(cofi_objects)
 

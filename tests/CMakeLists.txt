@@ -26,7 +26,7 @@ list(FILTER test_sources EXCLUDE REGEX "/tests/(fuzz/.*|support/faults\\.c)$")
 add_executable(cofi-tests ${test_sources})
 add_dependencies(cofi-tests cofi cofi-faulty)
 target_include_directories(cofi-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(cofi-tests PRIVATE cofi_static PkgConfig::Criterion)
+target_link_libraries(cofi-tests PRIVATE cofi_static PkgConfig::Criterion ${Matio_LIBRARY})
 target_compile_definitions(cofi-tests PRIVATE
     BUILD_FOLDER="${PROJECT_BINARY_DIR}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
     SANITIZED=$<BOOL:${COFI_SANITIZE}>)

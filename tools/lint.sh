@@ -21,8 +21,8 @@ build-lint/bin/mypy --strict --ignore-missing-imports tools/bench
 # Flags by hand, because no one build compiles every file.
 read -ra flags <<<"$(pkg-config --cflags libzstd libxxhash jansson criterion)"
 flags+=(-std=c11 -fopenmp -D_GNU_SOURCE -Iinclude -Isrc -Itests -isystem /usr/include/suitesparse
-    -idirafter "$(gcc -print-file-name=include)" '-D__malloc__(...)=__malloc__'
-    -DCOFI_X86_KERNELS -DKERNELS=kernels_baseline -DSANITIZED=0 '-DBUILD_FOLDER=""' '-DSOURCE_FOLDER=""')
+    -DCOFI_X86_KERNELS -DKERNELS=kernels_baseline '-DCOFI_MATIO_LIBRARY=""'
+    -DSANITIZED=0 '-DBUILD_FOLDER=""' '-DSOURCE_FOLDER=""')
 sources=('*.c')
 if cuda=$(grep -m 1 -o -- '-isystem [^ ]*cuda[^ ]*' build/compile_commands.json); then
     flags+=(-isystem "${cuda#-isystem }")

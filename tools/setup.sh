@@ -4,10 +4,10 @@
 set -euo pipefail
 
 packages=(build-essential cmake pkg-config libsuitesparse-dev libzstd-dev libxxhash-dev
-    libjansson-dev)
+    libjansson-dev libarchive-dev zlib1g-dev libmatio-dev)
 case ${1:-build} in
-lint) packages+=(clang clang-format clang-tidy shellcheck python3-venv git) ;&
-test) packages+=(libcriterion-dev time zstd) ;;
+lint) packages+=(clang libomp-dev clang-format clang-tidy shellcheck python3-venv git) ;&
+test) packages+=(libcriterion-dev time zstd xz-utils bzip2 zip) ;;
 esac
 
 missing=()

@@ -50,11 +50,11 @@ bool codec_compress(codec *codec, const cofi_text *planes, size_t count, cofi_er
     return true;
 }
 
-bool codec_put(codec *codec, pack_writer *writer, size_t part, const buffer *plain, size_t count,
-               cofi_error *error)
+bool codec_put(codec *codec, pack_writer *writer, size_t part, const cofi_text *planes,
+               size_t count, size_t things, cofi_error *error)
 {
-    return codec_compress(codec, &(cofi_text){plain->data, plain->size}, 1, error) &&
-           pack_put(writer, part, codec->frame.data, codec->frame.size, count, error);
+    return codec_compress(codec, planes, count, error) &&
+           pack_put(writer, part, codec->frame.data, codec->frame.size, things, error);
 }
 
 bool codec_read(codec *codec, const pack *pack, size_t part, size_t limit, buffer *plain,

@@ -20,9 +20,9 @@ void codec_free(codec *codec);
 /* Makes one frame of the planes, in `codec->frame`. Each large plane gets its own entropy code. */
 bool codec_compress(codec *codec, const cofi_text *planes, size_t count, cofi_error *error);
 
-/* Compresses `plain`, which holds `count` things, and puts it in the pack. */
-bool codec_put(codec *codec, pack_writer *writer, size_t part, const buffer *plain, size_t count,
-               cofi_error *error);
+/* Compresses the planes, which hold `things` things, and puts them in the pack. */
+bool codec_put(codec *codec, pack_writer *writer, size_t part, const cofi_text *planes,
+               size_t count, size_t things, cofi_error *error);
 
 /* Reads a part into `plain`. A frame that claims more than `limit` bytes is damaged. */
 bool codec_read(codec *codec, const pack *pack, size_t part, size_t limit, buffer *plain,

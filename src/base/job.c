@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const size_t process_bytes = 8 * MIB;  /* code, libraries and small allocations */
+static const size_t process_bytes = 11 * MIB; /* code, libraries and small allocations */
 static const size_t thread_bytes = 256 * KIB; /* the used part of a stack, and of an arena */
 
 bool job_begin(job *job, const cofi_runtime *runtime, cofi_error *error)

@@ -167,11 +167,11 @@ void *pager_acquire(pager *pager, size_t number, cofi_error *error)
     return NULL;
 }
 
-void pager_release(pager *pager, size_t block)
+void pager_release(pager *pager, size_t number)
 {
     omp_set_lock(&pager->lock);
-    pager->blocks[block].holders--;
-    pager->blocks[block].released_at = ++pager->clock;
+    pager->blocks[number].holders--;
+    pager->blocks[number].released_at = ++pager->clock;
     omp_unset_lock(&pager->lock);
 }
 

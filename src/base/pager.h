@@ -24,10 +24,10 @@ pager *pager_open(const pack *pack, size_t capacity, cofi_error *error);
 
 void pager_close(pager *pager);
 
-void *pager_acquire(pager *pager, size_t block, cofi_error *error);
-void pager_release(pager *pager, size_t block);
+void *pager_acquire(pager *pager, size_t number, cofi_error *error);
+void pager_release(pager *pager, size_t number);
 
 /* Starts reading a block that will be acquired soon. */
-void pager_expect(pager *pager, size_t block);
+void pager_expect(pager *pager, size_t number);
 
 #endif

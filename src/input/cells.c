@@ -12,46 +12,87 @@ static bool ends_cell(const char *at, separator separator)
     return *at == '\n' || (*at == separator && (separator != ':' || at[1] == ':'));
 }
 
-static char *skip_padding(char *at, separator separator)
+static const char *skip_padding(const char *at, separator separator)
 {
     while (is_blank(*at) && (separator == ' ' || *at != separator))
         at++;
     return at;
 }
 
-static bool closes_quote(char *at, separator separator)
+static bool closes_cell(const char *at, separator separator)
 {
-    return ends_cell(at + 1, separator) || ends_cell(skip_padding(at + 1, separator), separator);
+    return *at == '"' &&
+           (ends_cell(at + 1, separator) || ends_cell(skip_padding(at + 1, separator), separator));
 }
 
-/* A quote that is neither doubled nor last is taken as text, and so is one after a backslash. */
-static char *take_quoted(char *at, separator separator, cofi_text *cell, bool *open_quote)
+/* Where a cell's text lies, and the byte that ends the cell. */
+typedef struct {
+    const char *start, *stop, *end;
+    enum { AS_IT_STANDS, BY_RFC_4180, NEVER_CLOSED, CUT_OFF } quoting;
+} extent;
+
+static extent find_bare(const char *at, separator separator)
 {
-    char *start = ++at, *out = start;
-    for (; *at != '\n' && !(*at == '"' && closes_quote(at, separator)); at++) {
-        if (at[0] == '"' && at[1] == '"' && at[-1] != '\\')
-            at++;
-        *out++ = *at;
-    }
-    *cell = (cofi_text){start, (size_t)(out - start)};
-    *open_quote |= *at == '\n';
-    return *at == '\n' ? at : at + 1;
+    extent cell = {at, at, at};
+    for (; !ends_cell(cell.end, separator); cell.end++)
+        if (!is_blank(*cell.end))
+            cell.stop = cell.end + 1;
+    return cell;
 }
 
-static char *take_bare(char *at, separator separator, cofi_text *cell)
+static extent find_quoted(const char *at, const char *limit, separator separator)
 {
-    *cell = (cofi_text){at, 0};
-    for (; !ends_cell(at, separator); at++)
-        if (!is_blank(*at))
-            cell->size = (size_t)(at + 1 - cell->bytes);
-    return at;
+    const char *quote = at + 1;
+    while ((quote = memchr(quote, '"', (size_t)(limit - quote))) && quote[1] == '"')
+        quote += 2;
+    if (quote && closes_cell(quote, separator))
+        return (extent){at + 1, quote, quote + 1, BY_RFC_4180};
+
+    /* Quotes inside that are not doubled, as after a backslash, are text. */
+    for (const char *next = at + 1; quote && *next != '\n'; next++)
+        if (closes_cell(next, separator))
+            return (extent){at + 1, next, next + 1, AS_IT_STANDS};
+    extent cell = find_bare(at, separator);
+    cell.quoting = quote ? NEVER_CLOSED : CUT_OFF;
+    return cell;
 }
 
-char *cells_take_any(char *at, separator separator, cofi_text *cell, bool *open_quote)
+static extent find_cell(const char *at, const char *limit, separator separator)
 {
     at = skip_padding(at, separator);
-    at = *at == '"' ? take_quoted(at, separator, cell, open_quote) : take_bare(at, separator, cell);
-    at = skip_padding(at, separator);
+    extent cell = *at == '"' ? find_quoted(at, limit, separator) : find_bare(at, separator);
+    cell.end = skip_padding(cell.end, separator);
     /* Of a run of blanks, the last is the separator. */
-    return separator == ' ' && *at != '\n' ? at - 1 : at;
+    cell.end -= separator == ' ' && *cell.end != '\n';
+    return cell;
+}
+
+char *cells_take_any(char *at, const char *limit, separator separator, cofi_text *cell, cells *row)
+{
+    extent found = find_cell(at, limit, separator);
+    char *start = at + (found.start - at), *out = start;
+    *cell = (cofi_text){start, (size_t)(found.stop - start)};
+    row->open_quote |= found.quoting >= NEVER_CLOSED;
+    if (found.quoting == BY_RFC_4180) {
+        for (const char *next = start; next < found.stop; out++) {
+            *out = *next;
+            next += 1 + (*out == '"');
+            row->breaks += *out == '\n';
+        }
+        cell->size = (size_t)(out - start);
+    }
+    return at + (found.end - at);
+}
+
+const char *cells_last_row_end(const char *at, const char *limit, separator separator)
+{
+    const char *row_end = NULL;
+    while (at < limit) {
+        extent cell = find_cell(at, limit, separator);
+        if (cell.quoting == CUT_OFF)
+            return row_end ? row_end : limit;
+        at = cell.end + (*cell.end == ':' ? 2 : 1);
+        row_end = *cell.end == '\n' ? at : row_end;
+    }
+    return limit;
 }

@@ -6,18 +6,22 @@
 
 #include <string.h>
 
-/* A separator is its one byte, with two special cases: ':' is "::", and ' ' is any run of blanks.
- */
+/* Its one byte, with two special cases: ':' is "::", and ' ' is any run of blanks. */
 typedef char separator;
 
 typedef struct {
-    size_t count; /* may exceed the array, whose last cell then stands for all that follow */
-    bool open_quote;
-    cofi_text cell[COFI_MAX_COLUMNS + 1];
+    cofi_text *cell; /* room for `capacity` + 1; the last stands for all that do not fit */
+    size_t capacity;
+    size_t count;
+    size_t breaks;   /* line feeds inside quotes */
+    bool open_quote; /* a cell starts with a quote that nothing closes, and is taken as it stands */
 } cells;
 
 /* Takes any cell, quoted or padded, and unquotes it in place. Returns the byte that ends it. */
-char *cells_take_any(char *at, separator separator, cofi_text *cell, bool *open_quote);
+char *cells_take_any(char *at, const char *limit, separator separator, cofi_text *cell, cells *row);
+
+/* Where the last row that is surely whole ends. `limit` follows a line feed. */
+const char *cells_last_row_end(const char *at, const char *limit, separator separator);
 
 /* Marks the top bit of the first byte that is below `limit`; higher marks mean nothing. */
 static inline uint64_t bytes_below(uint64_t word, uint8_t limit)
@@ -38,40 +42,43 @@ static inline char *find_delimiter(char *at, separator separator)
 }
 
 /*
- * Splits the line at `at`, which ends in a line feed with 8 readable bytes after it, and returns
- * the next line.
+ * Splits the row at `at`, and returns the next. `limit` follows a line feed, and has 8 readable
+ * bytes after it.
  */
-static inline char *cells_split(char *at, separator separator, cells *line)
+static inline char *cells_split(char *at, const char *limit, separator separator, cells *row)
 {
-    line->open_quote = false;
+    size_t step = separator == ':' ? 2 : 1;
+    row->open_quote = false;
+    row->breaks = 0;
     for (size_t count = 0;;) {
-        cofi_text *cell = &line->cell[count < COFI_MAX_COLUMNS ? count : COFI_MAX_COLUMNS];
-        char *end = find_delimiter(at, separator);
-        *cell = (cofi_text){at, (size_t)(end - at)};
+        cofi_text *cell = &row->cell[count < row->capacity ? count : row->capacity];
+        bool quoted = *at == '"';
+        char *end = find_delimiter(at + quoted, separator);
+        *cell = (cofi_text){at + quoted, (size_t)(end - at) - quoted};
         count++;
-        if (*end == separator && separator != ':' && separator != ' ') {
-            at = end + 1;
-            continue;
-        }
-        if (*end == '\r' && end[1] == '\n')
-            end++;
-        else if (*end != '\n')
-            end = cells_take_any(at, separator, cell, &line->open_quote);
+
+        /* Most cells are one word, bare or quoted, right up against the separator. */
+        bool simple = !quoted || *end == '"';
+        end += quoted;
+        end += *end == '\r' && end[1] == '\n';
+        if (!simple ||
+            !(*end == separator ? separator != ' ' && end[step - 1] == separator : *end == '\n'))
+            end = cells_take_any(at, limit, separator, cell, row);
         if (*end == '\n') {
-            line->count = count;
+            row->count = count;
             return end + 1;
         }
-        at = end + (separator == ':' ? 2 : 1);
+        at = end + step;
     }
 }
 
-/* Spreadsheets save an empty row as separators alone. */
-static inline bool cells_are_blank(const cells *line)
+/* Whether the cells from `first` on are all empty. Spreadsheets pad rows with separators. */
+static inline bool cells_are_blank(const cells *row, size_t first)
 {
-    for (size_t i = 0; i < line->count && i <= COFI_MAX_COLUMNS; i++)
-        if (line->cell[i].size)
+    for (size_t i = first; i < row->count && i <= row->capacity; i++)
+        if (row->cell[i].size)
             return false;
-    return !line->open_quote;
+    return true;
 }
 
 #endif

@@ -18,4 +18,10 @@ typedef struct {
     float rating;
 } entry;
 
+/* An entry with what decides between repeats of its pair: see stamp.h. */
+typedef struct __attribute__((packed, aligned(4))) {
+    entry entry;
+    double stamp;
+} stamped_entry;
+
 #endif

@@ -1,24 +1,53 @@
-/* Works out, from the first lines of a text file, how to read the rest. */
+/* How the rows of one input are read, as worked out from its first lines. */
 #ifndef INPUT_LAYOUT_H
 #define INPUT_LAYOUT_H
 
-#include "input/cells.h"
 #include "input/entry.h"
 #include "input/lines.h"
 
-enum { RATING_COLUMN = SIDES, ROLES };
+enum { RATING_COLUMN = SIDES, TIME_COLUMN, ROLES };
+enum { CARRIED_BYTES = 32 };
+#define NO_COLUMN SIZE_MAX
 
-typedef struct {
+/* What the caller needs of each row. */
+typedef enum {
+    READ_PAIRS,
+    READ_RATINGS,
+    READ_TO_STORE, /* also the stamps, and the ids that are declared but not rated */
+} reading;
+
+typedef struct parser parser;
+typedef struct layout layout;
+
+struct layout {
+    const cofi_input *input;
+    reading reading;
+    float missing; /* the number that `input->missing` is, or NaN */
+
+    /* Of the format. `prepare` is optional, and sees each piece in order before it is parsed. */
+    bool (*parse)(parser *parser, const layout *layout, cofi_error *error);
+    void (*prepare)(layout *layout, parser *parser);
+    char description[512];
+    uint64_t first_line; /* the number of the line that comes next */
+
     separator separator;
-    size_t width;         /* cells in each row */
-    size_t column[ROLES]; /* of the user, the item and the rating */
-    bool with_ratings;
-    uint64_t first_line; /* the number of the line that `source` gives next */
-    bool has_header;
-} layout;
+    size_t width;       /* cells in the first row */
+    size_t least_width; /* without those at its end that are empty and unused */
+    size_t column[ROLES];
+    buffer header_text, header; /* its cells, as cofi_text; empty when there is none */
+    bool hash_is_comment;       /* even where no blank follows it */
 
-/* Leaves `source` at the first row of data. Without `with_ratings`, no rating column is sought. */
-bool layout_find(lines *source, const cofi_input *input, bool with_ratings, layout *found,
+    uint64_t declared[SIDES], declared_rows; /* Matrix Market */
+    bool mirrored;
+    char item[CARRIED_BYTES]; /* Netflix: whose ratings the next piece starts with */
+};
+
+/* Leaves `source` at the first row of data. */
+bool layout_find(layout *layout, lines *source, const cofi_input *input, reading reading,
                  cofi_error *error);
+void layout_free(layout *layout);
+
+/* Keeps a copy of the header row at the start of `text`, split by the layout's separator. */
+bool layout_keep_header(layout *layout, const char *name, cofi_text text, cofi_error *error);
 
 #endif

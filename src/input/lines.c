@@ -1,77 +1,110 @@
 #include "input/lines.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <unistd.h>
-
-enum { PATIENCE_MILLISECONDS = 100 };
-
-bool lines_open(lines *source, const char *path, const job *job, cofi_error *error)
+bool lines_open(lines *source, const location *where, const char *encoding, const job *job,
+                size_t room, cofi_error *error)
 {
-    source->job = job;
-    source->file = strcmp(path, "-") == 0 ? file_duplicate(STDIN_FILENO, "standard input", error)
-                                          : file_open(NULL, path, O_RDONLY, error);
-    if (!source->file)
-        return false;
-    /* A pipe's usual 64 KiB would stall its writer while a piece is parsed. */
-    fcntl(source->file->fd, F_SETPIPE_SZ, 4 * COFI_MAX_LINE_BYTES);
-    return file_size(source->file, &source->total, error);
+    stream_request request = {where->path,
+                              *where->member ? where->member : NULL,
+                              where->encoding ? where->encoding : encoding,
+                              where->name,
+                              job,
+                              room};
+    *source = (lines){where->name, stream_open(&request, error)};
+    return source->stream;
 }
 
 void lines_close(lines *source)
 {
-    file_close(source->file);
+    stream_close(source->stream);
     buffer_free(&source->rest);
+    *source = (lines){0};
 }
 
-/* Reports progress while it waits, so that a silent pipe does not put off cancelling. */
-static bool read_more(lines *source, buffer *piece, cofi_error *error)
+static bool fill(lines *source, buffer *piece, cofi_error *error)
 {
-    struct pollfd input = {.fd = source->file->fd, .events = POLLIN};
-    cofi_progress progress = {"reading", "bytes", source->done, source->total};
-    do {
-        if (!job_progress(source->job, progress, error))
+    while (piece->size < PIECE_BYTES && !source->ended) {
+        ssize_t count = stream_read(source->stream, (char *)piece->data + piece->size,
+                                    PIECE_BYTES - piece->size, error);
+        if (count < 0)
             return false;
-    } while (poll(&input, 1, PATIENCE_MILLISECONDS) <= 0);
-
-    ssize_t count = read(input.fd, (char *)piece->data + piece->size, PIECE_BYTES - piece->size);
-    if (count < 0)
-        return errno == EINTR || fail_errno(error, "cannot read %s", source->file->path);
-    piece->size += (size_t)count;
-    source->done += (size_t)count;
-    source->ended = count == 0;
+        piece->size += (size_t)count;
+        source->ended = count == 0;
+    }
+    memset((char *)piece->data + piece->size, '\n', LINES_SLACK);
     return true;
+}
+
+/* The first line's end shows whether a carriage return alone ends a line. */
+static bool begin(lines *source, buffer *piece, cofi_error *error)
+{
+    char *text = piece->data, *at = text;
+    while (*at != '\r' && *at != '\n')
+        at++;
+    source->bare_returns = at[strspn(at, "\r")] != '\n';
+    source->begun = true;
+    if (memcmp(text, "\xEF\xBB\xBF", 3) == 0)
+        memmove(text, text + 3, piece->size -= 3);
+    return fill(source, piece, error);
+}
+
+static bool has_odd_quotes(const char *text, const char *end)
+{
+    unsigned char quotes = 0;
+    for (text = memchr(text, '"', (size_t)(end - text)); text && text < end; text++)
+        quotes ^= (unsigned char)(*text == '"');
+    return quotes;
+}
+
+static size_t whole_rows(const lines *source, const buffer *piece)
+{
+    const char *text = piece->data, *last = memrchr(text, '\n', piece->size);
+    if (!last)
+        return piece->size;
+    const char *end = last + 1;
+    if (source->separator && !source->ended && has_odd_quotes(text, end))
+        end = cells_last_row_end(text, end, source->separator);
+    return (size_t)(end - text);
 }
 
 bool lines_next(lines *source, buffer *piece, cofi_error *error)
 {
     piece->size = 0;
     if (!buffer_reserve(piece, PIECE_BYTES + LINES_SLACK, error) ||
-        !buffer_append(piece, source->rest.data, source->rest.size, error))
+        !buffer_append(piece, source->rest.data, source->rest.size, error) ||
+        !fill(source, piece, error) || (!source->begun && !begin(source, piece, error)))
         return false;
-    while (piece->size < PIECE_BYTES && !source->ended)
-        if (!read_more(source, piece, error))
-            return false;
 
     char *text = piece->data;
+    for (size_t i = 0; source->bare_returns && i < piece->size; i++)
+        if (text[i] == '\r')
+            text[i] = '\n';
     if (piece->size > 0 && piece->size < PIECE_BYTES && text[piece->size - 1] != '\n')
-        text[piece->size++] = '\n';
-    memset(text + piece->size, '\n', LINES_SLACK);
+        piece->size++;
 
-    const char *last = memrchr(text, '\n', piece->size);
-    size_t whole = last ? (size_t)(last + 1 - text) : piece->size, rest = piece->size - whole;
+    size_t whole = whole_rows(source, piece), rest = piece->size - whole;
     piece->size = whole;
     source->rest.size = 0;
     return buffer_append(&source->rest, text + whole, rest, error);
 }
 
-bool lines_put_back(lines *source, const char *bytes, size_t size, cofi_error *error)
+bool lines_put_back(lines *source, cofi_text text, cofi_error *error)
 {
     size_t rest = source->rest.size;
-    char *text = buffer_resize(&source->rest, size + rest, error);
-    if (!text)
+    char *joined = buffer_resize(&source->rest, text.size + rest, error);
+    if (!joined)
         return false;
-    memmove(text + size, text, rest);
-    memcpy(text, bytes, size);
+    memmove(joined + text.size, joined, rest);
+    memcpy(joined, text.bytes, text.size);
     return true;
+}
+
+cofi_text take_line(cofi_text *text)
+{
+    const char *end = memchr(text->bytes, '\n', text->size);
+    cofi_text line = {text->bytes, end ? (size_t)(end - text->bytes) : text->size};
+    size_t taken = line.size + (end != NULL);
+    *text = (cofi_text){text->bytes + taken, text->size - taken};
+    while (line.size && line.bytes[line.size - 1] == '\r')
+        line.size--;
+    return line;
 }

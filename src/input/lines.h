@@ -1,34 +1,38 @@
-/* Cuts a file or a pipe into pieces of whole lines, in one pass. */
+/* Cuts a file or a pipe into pieces of whole rows, in one pass. */
 #ifndef INPUT_LINES_H
 #define INPUT_LINES_H
 
-#include "base/file.h"
-#include "base/job.h"
-#include "base/memory.h"
+#include "input/bytes/stream.h"
+#include "input/cells.h"
+#include "input/locate.h"
 
-#include <cofi/store.h>
-
-/* A piece holds at most this much, and is followed by LINES_SLACK readable bytes. */
+/* A piece holds at most this much, and is followed by LINES_SLACK line feeds or later bytes. */
 enum { PIECE_BYTES = COFI_MAX_LINE_BYTES + 1, LINES_SLACK = 16 };
 
+/* All zeros is a closed one. */
 typedef struct {
-    const job *job;
-    file *file;
-    uint64_t done, total; /* bytes; the total is 0 for a pipe */
-    buffer rest;          /* read, and not yet handed out */
-    bool ended;
+    const char *name;
+    stream *stream;
+    separator separator; /* once this is set, no piece ends inside a quoted cell */
+    buffer rest;         /* read, and not yet handed out */
+    bool begun, ended, bare_returns;
 } lines;
 
-bool lines_open(lines *source, const char *path, const job *job, cofi_error *error);
+/* `where` outlives the lines. `room` is as for a stream_request. */
+bool lines_open(lines *source, const location *where, const char *encoding, const job *job,
+                size_t room, cofi_error *error);
 void lines_close(lines *source);
 
 /*
- * The piece is empty at the end of the input. Otherwise it ends in a line feed, unless its one
- * line is too long.
+ * The piece is empty at the end of the input. Otherwise it ends in a line feed, whatever the file
+ * uses, unless its one line is too long. A byte-order mark is left out.
  */
 bool lines_next(lines *source, buffer *piece, cofi_error *error);
 
-/* Makes `size` bytes of the last piece the start of the next. */
-bool lines_put_back(lines *source, const char *bytes, size_t size, cofi_error *error);
+/* Makes the end of the last piece the start of the next. */
+bool lines_put_back(lines *source, cofi_text text, cofi_error *error);
+
+/* Takes the first line off `text`, and returns it without its line end. */
+cofi_text take_line(cofi_text *text);
 
 #endif

@@ -1,112 +1,127 @@
 #include "input/parser.h"
 
 #include "base/arithmetic.h"
-#include "input/rating.h"
 
-/* Rows are split a group ahead of their lookups, so that the cache misses overlap. */
-enum { GROUP_ROWS = 32, QUOTED_BYTES = 40 };
+#include <inttypes.h>
+#include <stdio.h>
 
-typedef struct {
-    cofi_text id[SIDES];
-    uint64_t hash[SIDES];
-    float rating;
-} split_row;
+enum { QUOTED_BYTES = 40, SPARE_CELLS = 64 };
 
-static bool refuse_rating(cofi_text cell, rating_kind kind, cofi_error *error)
-{
-    return fail(error, COFI_BAD_INPUT, "rating \"%.*s\" is %s",
-                (int)smaller(cell.size, QUOTED_BYTES), cell.bytes,
-                kind == RATING_TOO_LARGE ? "beyond the limit of 1e30" : "not a number");
-}
-
-static bool refuse_shape(const cells *row, const layout *layout, cofi_error *error)
-{
-    if (row->open_quote)
-        return fail(error, COFI_BAD_INPUT, "a quote is not closed on this line");
-    return fail(error, COFI_BAD_INPUT, "the row has %zu column%s, and the first row has %zu",
-                row->count, row->count == 1 ? "" : "s", layout->width);
-}
-
-static bool refuse_id(cofi_text id, side side, cofi_error *error)
+bool parser_check_id(cofi_text id, side side, cofi_error *error)
 {
     const char *name = side == USERS ? "user" : "item";
     if (id.size == 0)
         return fail(error, COFI_BAD_INPUT, "the %s id is empty", name);
-    return fail(error, COFI_BAD_INPUT, "the %s id is longer than %d bytes", name,
+    return id.size <= COFI_MAX_ID_BYTES ||
+           fail(error, COFI_BAD_INPUT, "the %s id is longer than %d bytes", name,
                 COFI_MAX_ID_BYTES);
 }
 
-/* Adds the parser's current row to the group, unless it is blank or unrated. */
-static inline bool take_row(parser *parser, const layout *layout, split_row *group, size_t *count,
-                            cofi_error *error)
+bool parser_refuse_width(const cells *row, size_t width, cofi_error *error)
 {
-    const cells *row = &parser->row;
-    split_row *taken = &group[*count];
-    if (row->count != layout->width || row->open_quote)
-        return cells_are_blank(row) || refuse_shape(row, layout, error);
-
-    for (side side = USERS; side <= ITEMS; side++) {
-        cofi_text id = taken->id[side] = row->cell[layout->column[side]];
-        if (id.size == 0 || id.size > COFI_MAX_ID_BYTES)
-            return cells_are_blank(row) || refuse_id(id, side, error);
-        taken->hash[side] = id_hash(id);
-        dictionary_prefetch(&parser->ids[side], taken->hash[side]);
-    }
-
-    rating_kind kind = RATING_GIVEN;
-    taken->rating = 0;
-    if (layout->with_ratings)
-        kind = rating_parse(row->cell[layout->column[RATING_COLUMN]], &taken->rating);
-    if (kind != RATING_GIVEN && kind != RATING_MISSING)
-        return refuse_rating(row->cell[layout->column[RATING_COLUMN]], kind, error);
-    parser->unrated += kind == RATING_MISSING;
-    *count += kind == RATING_GIVEN;
-    return true;
+    if (row->open_quote)
+        return fail(error, COFI_BAD_INPUT, "a quote is not closed");
+    return fail(error, COFI_BAD_INPUT, "the row has %zu column%s, not %zu", row->count,
+                row->count == 1 ? "" : "s", width);
 }
 
-static bool number_group(parser *parser, const split_row *group, size_t count, cofi_error *error)
+bool parser_pass_over(parser *parser, const layout *layout, cofi_text rating, rating_kind kind,
+                      cofi_error *error)
 {
-    entry *entries = buffer_extend(&parser->entries, count * sizeof(entry), error);
+    const char *missing = layout->input->missing;
+    if (kind == RATING_GIVEN || kind == RATING_MISSING ||
+        (missing && same_text(rating, (cofi_text){missing, strlen(missing)}))) {
+        parser->report.unrated++;
+        return true;
+    }
+    return fail(
+        error, COFI_BAD_INPUT, "rating \"%.*s\" %s", (int)smaller(rating.size, QUOTED_BYTES),
+        rating.bytes,
+        kind == RATING_TOO_LARGE ? "is beyond the limit of 1e30"
+        : kind == RATING_AMBIGUOUS
+            ? "could have a decimal comma or thousands: save it with a point, or with neither"
+            : "is not a number");
+}
+
+bool parser_skip_row(parser *parser, const layout *layout, const cofi_error *cause)
+{
+    piece_report *report = &parser->report;
+    bool skipped = layout->input->skip_bad_rows && cause->status == COFI_BAD_INPUT;
+    if (report->bad++ == 0 || !skipped) {
+        report->first_bad = *cause;
+        report->first_bad_line = report->lines;
+    }
+    return skipped;
+}
+
+static bool make_room(parser *parser, cofi_error *error)
+{
+    return dictionary_reserve(&parser->ids[USERS], GROUP_ROWS + 1, error) &&
+           dictionary_reserve(&parser->ids[ITEMS], GROUP_ROWS + 1, error);
+}
+
+bool parser_flush(parser *parser, cofi_error *error)
+{
+    size_t count = parser->grouped;
+    stamped_entry *entries = buffer_extend(&parser->entries, count * sizeof *entries, error);
     if (!entries)
         return false;
     for (size_t i = 0; i < count; i++) {
+        const split_row *row = &parser->group[i];
         for (side side = USERS; side <= ITEMS; side++) {
             id_slot *slot =
-                dictionary_add(&parser->ids[side], group[i].hash[side], group[i].id[side], error);
+                dictionary_add(&parser->ids[side], row->hash[side], row->id[side], error);
             if (!slot)
                 return false;
             slot->count++;
-            entries[i].of[side] = parser->first_number + parser->step * slot->number;
+            entries[i].entry.of[side] = parser->first_number + parser->step * slot->number;
         }
-        entries[i].rating = group[i].rating;
+        entries[i].entry.rating = row->rating;
+        entries[i].stamp = row->stamp;
     }
-    return true;
+    parser->grouped = 0;
+    return make_room(parser, error);
 }
 
-bool parser_parse(parser *parser, const layout *layout, cofi_error *error)
+bool parser_declare(parser *parser, side side, cofi_text id, cofi_error *error)
 {
-    char *at = parser->text.data, *end = at + parser->text.size;
-    parser->entries.size = parser->lines = parser->unrated = 0;
-    if (end[-1] != '\n') {
-        parser->lines = 1;
-        return fail(error, COFI_BAD_INPUT, "the line is longer than %d bytes", COFI_MAX_LINE_BYTES);
+    return parser_check_id(id, side, error) &&
+           dictionary_add(&parser->ids[side], id_hash(id), id, error) && make_room(parser, error);
+}
+
+static bool begin_piece(parser *parser)
+{
+    parser->entries.size = parser->grouped = 0;
+    parser->report = (piece_report){0};
+    return make_room(parser, &parser->report.first_bad);
+}
+
+bool parser_parse(parser *parser, const layout *layout)
+{
+    cofi_error *failure = &parser->report.first_bad, cause;
+    size_t capacity = layout->width + SPARE_CELLS;
+    if (!begin_piece(parser))
+        return false;
+    if (((const char *)parser->text.data)[parser->text.size - 1] != '\n') {
+        parser->report.first_bad_line = 1;
+        return fail(failure, COFI_BAD_INPUT, "the line is longer than %d bytes",
+                    COFI_MAX_LINE_BYTES);
     }
-    while (at < end) {
-        split_row group[GROUP_ROWS];
-        size_t count = 0;
-        if (!dictionary_reserve(&parser->ids[USERS], GROUP_ROWS, error) ||
-            !dictionary_reserve(&parser->ids[ITEMS], GROUP_ROWS, error))
-            return false;
-        while (at < end && count < GROUP_ROWS) {
-            parser->lines++;
-            at = cells_split(at, layout->separator, &parser->row);
-            if (!take_row(parser, layout, group, &count, error))
-                return false;
-        }
-        if (!number_group(parser, group, count, error))
-            return false;
+    parser->row = (cells){
+        buffer_resize(&parser->cell_room, (capacity + 1) * sizeof(cofi_text), failure), capacity};
+    return parser->row.cell && layout->parse(parser, layout, &cause) &&
+           parser_flush(parser, failure);
+}
+
+bool parser_declare_range(parser *parser, side side, uint64_t first, uint64_t last)
+{
+    bool ok = begin_piece(parser);
+    for (uint64_t number = first; ok && number <= last; number++) {
+        char digits[24 + ID_SLACK] = "";
+        cofi_text id = {digits, (size_t)snprintf(digits, sizeof digits, "%" PRIu64, number)};
+        ok = parser_declare(parser, side, id, &parser->report.first_bad);
     }
-    return true;
+    return ok;
 }
 
 void parser_free(parser *parser)
@@ -115,4 +130,5 @@ void parser_free(parser *parser)
     dictionary_free(&parser->ids[ITEMS]);
     buffer_free(&parser->text);
     buffer_free(&parser->entries);
+    buffer_free(&parser->cell_room);
 }

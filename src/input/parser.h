@@ -1,27 +1,128 @@
-/* Turns a piece of delimited text into entries. One parser serves one thread. */
+/* Turns a piece of text into entries. A parser serves one thread, and a format supplies its rows.
+ */
 #ifndef INPUT_PARSER_H
 #define INPUT_PARSER_H
 
 #include "input/dictionary.h"
 #include "input/layout.h"
+#include "input/rating.h"
+#include "input/stamp.h"
 
-/* The shortest row is "a,b\n". */
-enum { PIECE_MOST_ROWS = PIECE_BYTES / 4 + 1 };
+/* The densest text is a wide table's "1,1,1". */
+enum { PIECE_MOST_ROWS = PIECE_BYTES / 2 + 1, PIECE_DECLARED_IDS = 32 * 1024 };
+
+/* Rows are split a group ahead of their lookups, so that the cache misses overlap. */
+enum { GROUP_ROWS = 32 };
 
 typedef struct {
+    cofi_text id[SIDES];
+    uint64_t hash[SIDES];
+    float rating;
+    double stamp;
+} split_row;
+
+typedef struct {
+    uint64_t lines; /* after a failure, up to the bad one */
+    uint64_t unrated, bad;
+    uint64_t listed;           /* rows that count against a declared number */
+    bool stamped, has_origins; /* an origin's line counts from the start of the piece */
+    uint64_t first_bad_line;
+    cofi_error first_bad; /* the cause alone: the reader knows the file and the line */
+} piece_report;
+
+struct parser {
     /* Ids are numbered `first_number + step * n`, so that parsers never share a number. */
     dictionary ids[SIDES];
     uint32_t first_number, step;
 
-    buffer text; /* for the caller to fill */
-    buffer entries;
-    uint64_t lines, unrated; /* in the piece; after a failure, `lines` ends at the bad one */
-    cells row;
-} parser;
+    buffer text;                 /* for the caller to fill */
+    char carried[CARRIED_BYTES]; /* Netflix: the item that the piece starts in */
+    cofi_text item;              /* and the one under way */
+    buffer entries;              /* stamped_entry */
+    piece_report report;
 
-/* A message of COFI_BAD_INPUT gives the cause alone: the caller knows the file and the line. */
-bool parser_parse(parser *parser, const layout *layout, cofi_error *error);
+    buffer cell_room;
+    cells row;
+    split_row group[GROUP_ROWS];
+    size_t grouped;
+};
+
+/* A failure is in `report.first_bad`. */
+bool parser_parse(parser *parser, const layout *layout);
+
+/* Takes no text: declares the ids from `first` to `last`, which are whole numbers. */
+bool parser_declare_range(parser *parser, side side, uint64_t first, uint64_t last);
 
 void parser_free(parser *parser);
+
+/* The rest is for formats. */
+
+bool parser_declare(parser *parser, side side, cofi_text id, cofi_error *error);
+bool parser_flush(parser *parser, cofi_error *error);
+bool parser_check_id(cofi_text id, side side, cofi_error *error);
+bool parser_refuse_width(const cells *row, size_t width, cofi_error *error);
+
+/* Notes a failed row, and returns whether to go on. */
+bool parser_skip_row(parser *parser, const layout *layout, const cofi_error *cause);
+
+/* What parser_add does with a cell that is not plainly a rating. */
+bool parser_pass_over(parser *parser, const layout *layout, cofi_text rating, rating_kind kind,
+                      cofi_error *error);
+
+#define PARSER_INLINE static inline __attribute__((always_inline))
+
+/* Without a rating cell, the row is one interaction. The ids last until the piece is parsed. */
+PARSER_INLINE bool parser_add(parser *parser, const layout *layout, cofi_text user, cofi_text item,
+                              const cofi_text *rating, const cofi_text *time, cofi_error *error)
+{
+    split_row *row = &parser->group[parser->grouped];
+    row->id[layout->input->transpose] = user;
+    row->id[!layout->input->transpose] = item;
+    for (side side = USERS; side <= ITEMS; side++) {
+        if (row->id[side].size - 1 >= COFI_MAX_ID_BYTES)
+            return parser_check_id(row->id[side], side, error);
+        row->hash[side] = id_hash(row->id[side]);
+        dictionary_prefetch(&parser->ids[side], row->hash[side]);
+    }
+
+    row->rating = 1;
+    if (rating && layout->reading != READ_PAIRS) {
+        rating_kind kind = rating_parse(*rating, layout->separator == ';', &row->rating);
+        if (kind != RATING_GIVEN || row->rating == layout->missing)
+            return parser_pass_over(parser, layout, *rating, kind, error);
+    }
+
+    row->stamp = NO_STAMP;
+    cofi_duplicates policy = layout->input->duplicates;
+    if (layout->reading == READ_TO_STORE &&
+        (policy == COFI_DUPLICATES_ERROR || (time && policy == COFI_DUPLICATES_LATEST))) {
+        parser->report.stamped = true;
+        if (policy == COFI_DUPLICATES_ERROR || isnan(row->stamp = time_parse(*time))) {
+            parser->report.has_origins = true;
+            row->stamp = stamp_from((origin){0, parser->report.lines});
+        }
+    }
+    return ++parser->grouped < GROUP_ROWS || parser_flush(parser, error);
+}
+
+/* Gets the row's cells in `parser->row`, and the first two bytes of its line. */
+typedef bool row_parser(parser *parser, const layout *layout, const char lead[2],
+                        cofi_error *error);
+
+/* A format's whole `parse`, inlined so that `parse_row` is too. */
+PARSER_INLINE bool parser_each_row(parser *parser, const layout *layout, row_parser *parse_row,
+                                   cofi_error *error)
+{
+    char *at = parser->text.data, *limit = at + parser->text.size;
+    while (at < limit) {
+        const char lead[2] = {at[0], at[1]};
+        parser->report.lines++;
+        at = cells_split(at, limit, layout->separator, &parser->row);
+        if (!parse_row(parser, layout, lead, error) && !parser_skip_row(parser, layout, error))
+            return false;
+        parser->report.lines += parser->row.breaks;
+    }
+    return true;
+}
 
 #endif

@@ -11,9 +11,10 @@
 /* Leaves room in a float for sums and differences of ratings. */
 static const float largest_rating = 1e30F;
 
-rating_kind rating_parse_any(cofi_text text, float *rating)
+rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rating)
 {
-    static const char *const missing[] = {"", "?", "NA", "N/A", "NaN", "null"};
+    static const char *const missing[] = {"",     "?",    "NA",   "N/A", "NaN",
+                                          "null", "None", "#N/A", "\\N"};
     char copy[128], *end;
     if (text.size >= sizeof copy || memchr(text.bytes, '\0', text.size))
         return RATING_NOT_A_NUMBER;
@@ -23,10 +24,25 @@ rating_kind rating_parse_any(cofi_text text, float *rating)
         if (strcasecmp(copy, missing[i]) == 0)
             return RATING_MISSING;
 
+    char *comma = strchr(copy, ',');
+    bool ambiguous = comma && !commas_are_points && strlen(comma) == 4 && comma - copy <= 4 &&
+                     copy[copy[0] == '-'] != '0';
+    if (comma)
+        *comma = '.';
+
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* built in, so it cannot fail */
     *rating = strtof_l(copy, &end, plain) + 0.0F;       /* adding 0 turns -0 into 0 */
     freelocale(plain);
     if (*end || isnan(*rating) || strpbrk(copy, "xX"))
         return RATING_NOT_A_NUMBER;
-    return fabsf(*rating) <= largest_rating ? RATING_GIVEN : RATING_TOO_LARGE;
+    return ambiguous                          ? RATING_AMBIGUOUS
+           : fabsf(*rating) <= largest_rating ? RATING_GIVEN
+                                              : RATING_TOO_LARGE;
+}
+
+bool is_number(cofi_text text)
+{
+    float value;
+    rating_kind kind = rating_parse(text, true, &value);
+    return kind == RATING_GIVEN || kind == RATING_TOO_LARGE;
 }

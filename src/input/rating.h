@@ -4,28 +4,38 @@
 
 #include <cofi/common.h>
 
-typedef enum { RATING_GIVEN, RATING_MISSING, RATING_NOT_A_NUMBER, RATING_TOO_LARGE } rating_kind;
+typedef enum {
+    RATING_GIVEN,
+    RATING_MISSING,
+    RATING_NOT_A_NUMBER,
+    RATING_TOO_LARGE,
+    RATING_AMBIGUOUS
+} rating_kind;
 
-rating_kind rating_parse_any(cofi_text text, float *rating);
+/* One comma is a decimal point. "1,234" is ambiguous, unless `commas_are_points`. */
+rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rating);
+
+/* Whether it is a number at all, in range or not. */
+bool is_number(cofi_text text);
 
 /* Seven digits and a power of ten are exact as floats, so their quotient is correctly rounded. */
-static inline rating_kind rating_parse(cofi_text text, float *rating)
+static inline rating_kind rating_parse(cofi_text text, bool commas_are_points, float *rating)
 {
     static const float powers_of_ten[] = {1, 1e1F, 1e2F, 1e3F, 1e4F, 1e5F, 1e6F};
     const char *at = text.bytes, *end = at + text.size, *point = NULL;
     bool negative = text.size && *at == '-';
     at += negative;
-    if (at == end || end - at > 7 || end[-1] == '.')
-        return rating_parse_any(text, rating);
+    if (at == end || end - at > 7 || end[-1] < '0')
+        return rating_parse_any(text, commas_are_points, rating);
 
     int32_t digits = 0;
     for (; at < end; at++) {
         if (*at >= '0' && *at <= '9')
             digits = digits * 10 + (*at - '0');
-        else if (*at == '.' && !point)
+        else if ((*at == '.' || (*at == ',' && commas_are_points)) && !point)
             point = at;
         else
-            return rating_parse_any(text, rating);
+            return rating_parse_any(text, commas_are_points, rating);
     }
     *rating = (float)(negative ? -digits : digits) / powers_of_ten[point ? end - point - 1 : 0];
     return RATING_GIVEN;

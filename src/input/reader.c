@@ -2,25 +2,21 @@
 
 #include "base/arithmetic.h"
 #include "base/pipeline.h"
-#include "input/parser.h"
-
-#include <inttypes.h>
 
 typedef struct {
     parser parser;
+    piece piece;
     bool parsed;
-    cofi_error fault;
 } lane;
 
 struct reader {
-    lines source;
-    layout layout;
-    uint64_t line, rows, unrated;
-    bool finished;
-    size_t dictionary_bytes; /* for each lane */
+    inputs inputs;
+    bool file_ended, finished;
+    size_t spare;
 
     /* The batch under way. */
     uint64_t row_limit;
+    bool full;
     entry_sink *sink;
     void *context;
 
@@ -43,34 +39,36 @@ static size_t least_dictionary_bytes(void)
     return dictionaries_after_piece((dictionary[SIDES]){0}) + MIB;
 }
 
+size_t reader_memory(void)
+{
+    return sizeof(reader) + STREAM_BYTES;
+}
+
 size_t reader_lane_memory(void)
 {
-    return sizeof(lane) + 2 * (size_t)PIECE_BYTES + PIECE_MOST_ROWS * sizeof(entry) +
+    return sizeof(lane) + 2 * (size_t)PIECE_BYTES + PIECE_MOST_ROWS * sizeof(stamped_entry) +
            least_dictionary_bytes();
 }
 
-reader *reader_open(const cofi_input *input, bool with_ratings, const job *job, allowance allowance,
+reader *reader_open(const cofi_input *input, reading reading, const job *job, allowance allowance,
                     cofi_error *error)
 {
     size_t lanes = (size_t)allowance.threads;
     reader *reader = allocate(1, sizeof *reader + lanes * sizeof(lane), error);
     if (!reader)
         return NULL;
+    reader->inputs.input = input;
+    reader->inputs.reading = reading;
+    reader->inputs.job = job;
+    reader->file_ended = true;
     reader->lane_count = allowance.threads;
     /* An id takes over 32 bytes, so this bound also keeps every number within 32 bits. */
-    size_t spare = smaller(allowance.spare, (size_t)16 * UINT32_MAX);
-    reader->dictionary_bytes = least_dictionary_bytes() + spare / lanes;
+    reader->spare = smaller(allowance.spare, (size_t)16 * UINT32_MAX);
     for (size_t i = 0; i < lanes; i++) {
         reader->lanes[i].parser.first_number = (uint32_t)i;
         reader->lanes[i].parser.step = (uint32_t)lanes;
     }
-    if (lines_open(&reader->source, input->path, job, error) &&
-        layout_find(&reader->source, input, with_ratings, &reader->layout, error)) {
-        reader->line = reader->layout.first_line - 1;
-        return reader;
-    }
-    reader_close(reader);
-    return NULL;
+    return reader;
 }
 
 void reader_close(reader *reader)
@@ -79,22 +77,22 @@ void reader_close(reader *reader)
         return;
     for (int i = 0; i < reader->lane_count; i++)
         parser_free(&reader->lanes[i].parser);
-    lines_close(&reader->source);
+    inputs_close(&reader->inputs);
     free(reader);
 }
 
 static bool take_piece(void *context, turn *turn, cofi_error *error)
 {
     reader *reader = context;
-    parser *parser = &reader->lanes[turn->lane].parser;
-    turn->empty = reader->rows >= reader->row_limit ||
-                  dictionaries_after_piece(parser->ids) > reader->dictionary_bytes;
-    if (turn->empty)
-        return true;
-    if (!lines_next(&reader->source, &parser->text, error))
-        return false;
-    turn->empty = reader->finished = parser->text.size == 0;
-    return true;
+    lane *lane = &reader->lanes[turn->lane];
+    size_t share =
+        (reader->spare - reader->inputs.source.stream->memory) / (size_t)reader->lane_count;
+    reader->full = reader->inputs.counts.rows >= reader->row_limit ||
+                   dictionaries_after_piece(lane->parser.ids) > least_dictionary_bytes() + share;
+    bool ok = reader->full ||
+              inputs_take(&reader->inputs, &lane->parser, &lane->piece, &reader->file_ended, error);
+    turn->empty = reader->full || reader->file_ended;
+    return ok;
 }
 
 /* A fault waits for `give_piece`, where the number of its line is known. */
@@ -103,43 +101,44 @@ static bool parse_piece(void *context, turn *turn, cofi_error *error)
     (void)error;
     reader *reader = context;
     lane *lane = &reader->lanes[turn->lane];
-    lane->parsed = parser_parse(&lane->parser, &reader->layout, &lane->fault);
+    piece piece = lane->piece;
+    lane->parsed = piece.first
+                       ? parser_declare_range(&lane->parser, piece.side, piece.first, piece.last)
+                       : parser_parse(&lane->parser, &reader->inputs.layout);
     return true;
 }
 
 static bool give_piece(void *context, turn *turn, cofi_error *error)
 {
     reader *reader = context;
-    const lane *lane = &reader->lanes[turn->lane];
-    const layout *layout = &reader->layout;
-    reader->line += lane->parser.lines;
-    if (!lane->parsed) {
-        bool maybe_header = !layout->has_header && reader->line == layout->first_line;
-        return fail(error, lane->fault.status, "%s:%" PRIu64 ": %s%s", reader->source.file->path,
-                    reader->line, lane->fault.message,
-                    maybe_header ? " (if this is a header, --rating-column names the rating)" : "");
-    }
-    size_t count = lane->parser.entries.size / sizeof(entry);
-    reader->rows += count;
-    reader->unrated += lane->parser.unrated;
-    return reader->sink(reader->context, lane->parser.entries.data, count, error);
+    lane *lane = &reader->lanes[turn->lane];
+    const buffer *entries = &lane->parser.entries;
+    return inputs_count(&reader->inputs, &lane->parser, lane->parsed, error) &&
+           reader->sink(reader->context, entries->data, entries->size / sizeof(stamped_entry),
+                        lane->parser.report.stamped, error);
 }
 
 bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, void *context,
                        cofi_error *error)
 {
+    uint64_t rows = reader->inputs.counts.rows;
     for (int i = 0; i < reader->lane_count; i++)
         for (side side = USERS; side <= ITEMS; side++)
             dictionary_free(&reader->lanes[i].parser.ids[side]);
-    reader->row_limit = reader->rows + smaller(most_rows, UINT64_MAX - reader->rows);
+    reader->row_limit = rows + smaller(most_rows, UINT64_MAX - rows);
     reader->sink = sink;
     reader->context = context;
+
     pipeline stages = {take_piece, parse_piece, give_piece, reader};
-    if (!pipeline_run(stages, UNTIL_EMPTY, reader->lane_count, error))
-        return false;
-    return !reader->finished || reader->rows > 0 ||
-           fail(error, COFI_BAD_INPUT, "%s has %s", reader->source.file->path,
-                reader->unrated ? "no ratings: every row is unrated" : "a header and no rows");
+    bool ok = true;
+    for (reader->full = false; ok && !reader->full && !reader->finished;) {
+        ok = !reader->file_ended ||
+             inputs_advance(&reader->inputs, reader->spare, &reader->finished, error);
+        reader->file_ended = false;
+        ok = ok &&
+             (reader->finished || pipeline_run(stages, UNTIL_EMPTY, reader->lane_count, error));
+    }
+    return ok;
 }
 
 bool reader_finished(const reader *reader)
@@ -147,9 +146,9 @@ bool reader_finished(const reader *reader)
     return reader->finished;
 }
 
-uint64_t reader_unrated(const reader *reader)
+row_counts reader_counts(const reader *reader)
 {
-    return reader->unrated;
+    return reader->inputs.counts;
 }
 
 int reader_lanes(const reader *reader)

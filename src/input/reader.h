@@ -8,22 +8,22 @@
 #define INPUT_READER_H
 
 #include "base/job.h"
-#include "input/dictionary.h"
-#include "input/entry.h"
-
-#include <cofi/store.h>
+#include "input/inputs.h"
 
 typedef struct reader reader;
 
-/* The least that a lane needs. */
+/* The least that a reader needs, and that each of its lanes does. */
+size_t reader_memory(void);
 size_t reader_lane_memory(void);
 
 /* `allowance.spare` is what the dictionaries may take beyond that. */
-reader *reader_open(const cofi_input *input, bool with_ratings, const job *job, allowance allowance,
+reader *reader_open(const cofi_input *input, reading reading, const job *job, allowance allowance,
                     cofi_error *error);
 void reader_close(reader *reader);
 
-typedef bool entry_sink(void *context, const entry *entries, size_t count, cofi_error *error);
+/* Unless `stamped`, every stamp is NO_STAMP. */
+typedef bool entry_sink(void *context, const stamped_entry *entries, size_t count, bool stamped,
+                        cofi_error *error);
 
 /*
  * Passes on the next batch in input order. It stops before `most_rows` plus one piece for each
@@ -33,7 +33,7 @@ bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, voi
                        cofi_error *error);
 
 bool reader_finished(const reader *reader);
-uint64_t reader_unrated(const reader *reader);
+row_counts reader_counts(const reader *reader);
 
 /* The ids of the last batch. Id n of a lane's dictionary has the number `lane + lanes * n`. */
 int reader_lanes(const reader *reader);

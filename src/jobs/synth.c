@@ -5,6 +5,7 @@
  * u + 2 users and so on: the ones that it "owns". Its other ratings are drawn from the rest.
  */
 #include <cofi/output.h>
+#include <cofi/store.h>
 #include <cofi/synth.h>
 
 #include "base/arithmetic.h"
@@ -13,7 +14,6 @@
 #include "base/pipeline.h"
 #include "base/random.h"
 #include "jobs/population.h"
-#include "store/grid.h"
 
 #include <math.h>
 
@@ -164,8 +164,9 @@ static bool write_text(void *context, turn *turn, cofi_error *error)
 static bool check(const cofi_synth_options *wanted, cofi_error *error)
 {
     uint64_t users = wanted->users, items = wanted->items;
-    if (smaller(users, items) < 1 || larger(users, items) > MOST_IDS)
-        return fail(error, COFI_BAD_ARGUMENT, "--users and --items must be from 1 to %u", MOST_IDS);
+    if (smaller(users, items) < 1 || larger(users, items) > COFI_MAX_IDS)
+        return fail(error, COFI_BAD_ARGUMENT, "--users and --items must be from 1 to %u",
+                    COFI_MAX_IDS);
     return (wanted->ratings >= larger(users, items) && wanted->ratings <= users * items) ||
            fail(error, COFI_BAD_ARGUMENT,
                 "--ratings must be from %zu, so that all users and items appear, to %zu, which is "

@@ -2,7 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "base/pipeline.h"
-#include "input/parser.h"
 #include "store/id_table.h"
 
 enum {
@@ -35,7 +34,7 @@ static size_t cell_of(grid grid, entry placed)
 
 size_t pairs_shared_memory(const store *store)
 {
-    return cell_count(store->grid) * sizeof(uint32_t);
+    return reader_memory() + cell_count(store->grid) * sizeof(uint32_t);
 }
 
 size_t pairs_thread_memory(void)
@@ -43,9 +42,14 @@ size_t pairs_thread_memory(void)
     return reader_lane_memory() + ID_READER_BYTES + 2 * (size_t)PIECE_MOST_ROWS * PAIR_BYTES;
 }
 
-static bool keep_entries(void *as_read, const entry *entries, size_t count, cofi_error *error)
+static bool keep_entries(void *as_read, const stamped_entry *entries, size_t count, bool stamped,
+                         cofi_error *error)
 {
-    return buffer_append(as_read, entries, count * sizeof *entries, error);
+    (void)stamped;
+    entry *kept = buffer_extend(as_read, count * sizeof *kept, error);
+    for (size_t i = 0; kept && i < count; i++)
+        kept[i] = entries[i].entry;
+    return kept;
 }
 
 static bool find_ids(void *context, turn *turn, cofi_error *error)
@@ -115,7 +119,7 @@ bool pairs_read(const store *store, pair_request request, const job *job, allowa
     size_t most_pairs = smaller(PIECE_MOST_ROWS + allowance.spare / 5 * 2 / PAIR_BYTES, MOST_PAIRS);
     allowance.spare /= 2;
     pairing pairing = {.store = store};
-    pairing.reader = reader_open(request.input, request.with_ratings, job, allowance, error);
+    pairing.reader = reader_open(request.input, request.reading, job, allowance, error);
     bool ok = pairing.reader;
     while (ok && !reader_finished(pairing.reader)) {
         pair_batch batch;

@@ -25,7 +25,7 @@ size_t pairs_thread_memory(void);
 
 typedef struct {
     const cofi_input *input;
-    bool with_ratings;
+    reading reading;
     pair_visitor *visit;
     void *context;
 } pair_request;

@@ -88,7 +88,7 @@ cofi_status cofi_predict(const cofi_model *model, const cofi_input *pairs,
                          const cofi_runtime *runtime, cofi_prediction_sink *sink, void *context,
                          cofi_error *error)
 {
-    pair_request request = {pairs, false, deliver, &(delivery){sink, context}};
+    pair_request request = {pairs, READ_PAIRS, deliver, &(delivery){sink, context}};
     return status_of(read_and_score(model, request, runtime, error), error);
 }
 
@@ -111,7 +111,8 @@ cofi_status cofi_evaluate(const cofi_model *model, const cofi_input *test,
                           const cofi_runtime *runtime, cofi_metrics *metrics, cofi_error *error)
 {
     cofi_metrics sums = {0};
-    if (!read_and_score(model, (pair_request){test, true, add_errors, &sums}, runtime, error))
+    if (!read_and_score(model, (pair_request){test, READ_RATINGS, add_errors, &sums}, runtime,
+                        error))
         return error->status;
     *metrics = (cofi_metrics){sums.ratings, sums.unseen, sqrt(sums.rmse / (double)sums.ratings),
                               sums.mae / (double)sums.ratings};

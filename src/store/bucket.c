@@ -2,8 +2,6 @@
 
 #include "base/arithmetic.h"
 
-#include <math.h>
-
 /* Room for a tile well above the average. Only repeated pairs make a bucket larger than this. */
 enum { MOST_ENTRIES = TILE_RATINGS + TILE_RATINGS / 4 };
 
@@ -17,9 +15,8 @@ typedef struct {
 size_t bucket_builder_memory(void)
 {
     /* Beside the matrix and the encoder: the entries, sorted and not, and both finished frames. */
-    size_t entry_bytes = 2 * sizeof(entry) + TILE_MATRIX_ENTRY_BYTES + TILE_ENCODE_ENTRY_BYTES;
-    return sizeof(bucket_builder) + COMPRESSOR_BYTES + SPOOL_MOST_CHUNK +
-           MOST_ENTRIES * entry_bytes;
+    size_t each = 2 * sizeof(stamped_entry) + TILE_MATRIX_ENTRY_BYTES + TILE_ENCODE_ENTRY_BYTES;
+    return sizeof(bucket_builder) + COMPRESSOR_BYTES + SPOOL_MOST_CHUNK + MOST_ENTRIES * each;
 }
 
 void bucket_builder_free(bucket_builder *builder)
@@ -41,9 +38,9 @@ static size_t tiles_per_bucket(const buckets *all)
 /* Moves `entries` to `sorted`, in order of tile and otherwise as they were, and fills `ends`. */
 static bool sort_by_tile(bucket_builder *builder, const buckets *all, cofi_error *error)
 {
-    size_t count = builder->entries.size / sizeof(entry), tiles = tiles_per_bucket(all);
-    const entry *entries = builder->entries.data;
-    entry *sorted = buffer_resize(&builder->sorted, builder->entries.size, error);
+    size_t count = builder->entries.size / sizeof(stamped_entry), tiles = tiles_per_bucket(all);
+    const stamped_entry *entries = builder->entries.data;
+    stamped_entry *sorted = buffer_resize(&builder->sorted, builder->entries.size, error);
     size_t *ends = sorted ? buffer_resize(&builder->ends, (tiles + 1) * sizeof *ends, error) : NULL;
     if (!ends)
         return false;
@@ -55,24 +52,12 @@ static bool sort_by_tile(bucket_builder *builder, const buckets *all, cofi_error
     }
     memset(ends, 0, builder->ends.size);
     for (size_t i = 0; i < count; i++)
-        ends[grid_tile_of(all->grid, entries[i]) / all->count + 1]++;
+        ends[grid_tile_of(all->grid, entries[i].entry) / all->count + 1]++;
     for (size_t tile = 1; tile < tiles; tile++)
         ends[tile] += ends[tile - 1];
     for (size_t i = 0; i < count; i++)
-        sorted[ends[grid_tile_of(all->grid, entries[i]) / all->count]++] = entries[i];
+        sorted[ends[grid_tile_of(all->grid, entries[i].entry) / all->count]++] = entries[i];
     return true;
-}
-
-static void add_sums(rating_sums *total, const double *ratings, size_t count)
-{
-    rating_sums sums = *total;
-    for (size_t i = 0; i < count; i++) {
-        sums.sum += ratings[i];
-        sums.squares += ratings[i] * ratings[i];
-        sums.min = ratings[i] < sums.min ? ratings[i] : sums.min;
-        sums.max = ratings[i] > sums.max ? ratings[i] : sums.max;
-    }
-    *total = sums;
 }
 
 static bool encode_tile(bucket_builder *builder, size_t tile, cofi_error *error)
@@ -80,7 +65,7 @@ static bool encode_tile(bucket_builder *builder, size_t tile, cofi_error *error)
     const cs_di *by_user = builder->matrix.by[USERS];
     const buffer *frame = &builder->codec.frame;
     built_tile built = {.tile = tile, .ratings = (uint32_t)by_user->p[by_user->n]};
-    add_sums(&builder->sums, by_user->x, built.ratings);
+    sums_add(&builder->sums, by_user->x, built.ratings);
     for (side side = USERS; side <= ITEMS; side++) {
         if (!tile_encode(&builder->matrix, side, &builder->planes, &builder->codec, error) ||
             !buffer_append(&builder->frames, frame->data, frame->size, error))
@@ -101,13 +86,15 @@ static bool settle(const build *build, bool is_last, cofi_error *error)
     for (size_t i = 0, start = 0; i < tiles_per_bucket(build->all); start = ends[i++]) {
         if (start == ends[i])
             continue;
-        const entry *first = (const entry *)builder->sorted.data + start;
+        stamped_entry *first = (stamped_entry *)builder->sorted.data + start;
         matrix->dropped.size = 0;
-        if (!tile_matrix_build(matrix, first, ends[i] - start, error) ||
+        if (!tile_matrix_merge(matrix, first, ends[i] - start, build->all->input, error) ||
             !build->sink(build->context, matrix->dropped.data, matrix->dropped.size / sizeof(entry),
                          error) ||
-            !(is_last ? encode_tile(builder, grid_tile_of(build->all->grid, *first), error)
-                      : tile_matrix_list(matrix, *first, &builder->entries, error)))
+            !(is_last
+                  ? tile_matrix_complete(matrix, first, build->all->input->duplicates, error) &&
+                        encode_tile(builder, grid_tile_of(build->all->grid, first->entry), error)
+                  : tile_matrix_list(matrix, first, &builder->entries, error)))
             return false;
     }
     return true;
@@ -118,13 +105,13 @@ bool bucket_build(bucket_builder *builder, const buckets *all, size_t bucket, re
 {
     build build = {builder, all, sink, context};
     builder->entries.size = builder->tiles.size = builder->frames.size = 0;
-    builder->sums = (rating_sums){.min = INFINITY, .max = -INFINITY};
+    builder->sums = sums_of_nothing();
     for (spool_rewind(&builder->cursor, all->spool, bucket); builder->cursor.left;) {
-        size_t held = builder->entries.size / sizeof(entry);
+        size_t held = builder->entries.size / sizeof(stamped_entry);
         size_t more = larger(MOST_ENTRIES - smaller(held, MOST_ENTRIES), held / 8);
-        size_t size = smaller(more * sizeof(entry), builder->cursor.left);
-        void *room = buffer_extend(&builder->entries, size, error);
-        if (!room || !spool_read(&builder->cursor, room, size, error) ||
+        size_t count = smaller(more, builder->cursor.left / entry_bytes(all->stamped));
+        stamped_entry *room = buffer_extend(&builder->entries, count * sizeof *room, error);
+        if (!room || !entries_read(&builder->cursor, room, count, all->stamped, error) ||
             !settle(&build, builder->cursor.left == 0, error))
             return false;
     }

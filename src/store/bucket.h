@@ -2,7 +2,8 @@
 #ifndef STORE_BUCKET_H
 #define STORE_BUCKET_H
 
-#include "base/spool.h"
+#include "store/entry_spool.h"
+#include "store/rating_sums.h"
 #include "store/tile_encode.h"
 
 /* Bucket b of n holds tiles b, b + n, b + 2n and so on, which spreads a busy row over many. */
@@ -10,6 +11,8 @@ typedef struct {
     const spool *spool;
     size_t count;
     grid grid;
+    bool stamped;
+    const cofi_input *input; /* for its rule on duplicates */
 } buckets;
 
 typedef struct {
@@ -17,10 +20,6 @@ typedef struct {
     uint32_t ratings;
     uint32_t size[SIDES]; /* of its frames, which follow those of the tile before */
 } built_tile;
-
-typedef struct {
-    double sum, squares, min, max;
-} rating_sums;
 
 /* One thread's workspace and results. All zeros is a fresh one. */
 typedef struct {
@@ -36,7 +35,7 @@ typedef struct {
 size_t bucket_builder_memory(void);
 void bucket_builder_free(bucket_builder *builder);
 
-/* Gets the entries that a later one replaced. Several threads may call it at once. */
+/* Gets the entries that were merged into another. Several threads may call it at once. */
 typedef bool repeat_sink(void *context, const entry *entries, size_t count, cofi_error *error);
 
 bool bucket_build(bucket_builder *builder, const buckets *all, size_t bucket, repeat_sink *sink,

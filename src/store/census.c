@@ -158,8 +158,8 @@ bool census_count(census *census, const job *job, uint64_t *ids, cofi_error *err
         if (partition == 0 && !job_plan(job, SIDES * 2 * need, 0, &unused, error))
             return false;
     }
-    return *ids <= MOST_IDS || fail(error, COFI_BAD_INPUT, "there are more than %u %s", MOST_IDS,
-                                    census->side == USERS ? "users" : "items");
+    return *ids <= COFI_MAX_IDS || fail(error, COFI_BAD_INPUT, "there are more than %u %s",
+                                        COFI_MAX_IDS, census->side == USERS ? "users" : "items");
 }
 
 static int by_hash_and_id(const void *left, const void *right, void *ids)

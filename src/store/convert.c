@@ -9,25 +9,28 @@
 #include "store/convert.h"
 
 #include "base/arithmetic.h"
+#include "base/manifest.h"
 #include "base/pipeline.h"
-#include "base/spool.h"
 #include "store/census.h"
+#include "store/entry_spool.h"
 #include "store/tiler.h"
+#include "store/title_table.h"
 
-#include <sys/stat.h>
-
-enum { SLICE_ENTRIES = 4096 };
+enum { SLICE_ENTRIES = 1024 };
 
 /* Buffers beyond these sizes gain nothing, and cost a small job time. */
 static const size_t most_id_buffers = 4 * MIB, most_rating_buffers = 64 * MIB;
 
 typedef struct {
     folder *folder;
+    const cofi_input *input;
     job job;
     store_record *record;
     size_t id_buffers; /* the spare of each census and each id writer */
 
-    spool *rows;
+    spool *rows; /* each piece follows its piece_head */
+    uint64_t rows_read, rows_sorted;
+    bool stamped;
     buffer batch_ends; /* in rows, as uint64_t */
     uint64_t ids[SIDES];
     grid grid;
@@ -37,17 +40,17 @@ typedef struct {
     int tiler_threads;
 } conversion;
 
-static uint64_t rows_read(const conversion *conversion)
-{
-    return spool_size(conversion->rows, 0) / sizeof(entry);
-}
+typedef struct {
+    uint32_t count, stamped;
+} piece_head;
 
 /* Refuses a budget that is too small for any conversion, before anything is read. */
 static bool plan(conversion *conversion, cofi_error *error)
 {
     enum { USUAL_BLOCKS = 1024 };
     size_t lasting = SIDES * (census_memory() + id_writer_memory(USUAL_BLOCKS));
-    size_t for_grid = 5 * MIB, per_thread = larger(reader_lane_memory(), tiler_thread_memory());
+    size_t for_grid = 5 * MIB,
+           per_thread = larger(reader_memory() + reader_lane_memory(), tiler_thread_memory());
     allowance granted;
     if (!job_plan(&conversion->job, lasting + for_grid + per_thread, 0, &granted, error))
         return false;
@@ -57,34 +60,42 @@ static bool plan(conversion *conversion, cofi_error *error)
     return true;
 }
 
-static bool spool_rows(void *rows, const entry *entries, size_t count, cofi_error *error)
+static bool spool_rows(void *context, const stamped_entry *entries, size_t count, bool stamped,
+                       cofi_error *error)
 {
-    return spool_append(rows, 0, entries, count * sizeof *entries, error);
+    conversion *conversion = context;
+    piece_head head = {(uint32_t)count, stamped};
+    conversion->rows_read += count;
+    conversion->stamped |= stamped;
+    return count == 0 || (spool_append(conversion->rows, 0, &head, sizeof head, error) &&
+                          entries_append(conversion->rows, 0, entries, count, stamped, error));
 }
 
 static bool read_batches(conversion *conversion, reader *reader, cofi_error *error)
 {
     while (!reader_finished(reader)) {
-        if (!reader_read_batch(reader, UINT64_MAX, spool_rows, conversion->rows, error) ||
+        if (!reader_read_batch(reader, UINT64_MAX, spool_rows, conversion, error) ||
             !census_add_batch(conversion->census[USERS], reader, error) ||
             !census_add_batch(conversion->census[ITEMS], reader, error))
             return false;
-        uint64_t end = rows_read(conversion);
-        if (!buffer_append(&conversion->batch_ends, &end, sizeof end, error))
+        if (!buffer_append(&conversion->batch_ends, &conversion->rows_read, sizeof(uint64_t),
+                           error))
             return false;
     }
-    conversion->record->info.unrated = reader_unrated(reader);
+    conversion->record->info.unrated = reader_counts(reader).unrated;
+    conversion->record->info.bad_rows = reader_counts(reader).bad;
     return true;
 }
 
-static bool read_phase(conversion *conversion, const cofi_input *ratings, cofi_error *error)
+static bool read_phase(conversion *conversion, cofi_error *error)
 {
     folder *folder = conversion->folder;
     allowance granted;
     reader *reader = NULL;
     bool ok =
-        job_plan(&conversion->job, 0, reader_lane_memory(), &granted, error) &&
-        (reader = reader_open(ratings, true, &conversion->job, granted, error)) &&
+        job_plan(&conversion->job, reader_memory(), reader_lane_memory(), &granted, error) &&
+        (reader =
+             reader_open(conversion->input, READ_TO_STORE, &conversion->job, granted, error)) &&
         (conversion->rows = spool_create(folder, 1, SIZE_MAX, error)) &&
         (conversion->census[USERS] = census_create(folder, USERS, conversion->id_buffers, error)) &&
         (conversion->census[ITEMS] = census_create(folder, ITEMS, conversion->id_buffers, error)) &&
@@ -124,7 +135,7 @@ static bool place_phase(conversion *conversion, cofi_error *error)
     if (!on_both_sides(conversion, count_side, error))
         return false;
     const uint64_t *ids = conversion->ids;
-    grid grid = conversion->grid = grid_choose(ids[USERS], ids[ITEMS], rows_read(conversion));
+    grid grid = conversion->grid = grid_choose(ids[USERS], ids[ITEMS], conversion->rows_read);
     cofi_store_info *info = &conversion->record->info;
     info->users = ids[USERS];
     info->items = ids[ITEMS];
@@ -137,49 +148,56 @@ static bool place_phase(conversion *conversion, cofi_error *error)
     return ok;
 }
 
-static bool sort_batch(conversion *conversion, spool_cursor *cursor, uint64_t rows,
-                       const buffer places[SIDES], cofi_error *error)
+static bool sort_piece(conversion *conversion, spool_cursor *cursor, const buffer places[SIDES],
+                       cofi_error *error)
 {
     const place *of_user = places[USERS].data, *of_item = places[ITEMS].data;
-    entry slice[SLICE_ENTRIES];
-    for (size_t count; rows > 0; rows -= count) {
-        count = smaller(rows, SLICE_ENTRIES);
-        if (!spool_read(cursor, slice, count * sizeof(entry), error))
+    stamped_entry slice[SLICE_ENTRIES];
+    piece_head head;
+    if (!spool_read(cursor, &head, sizeof head, error))
+        return false;
+    for (size_t left = head.count, count; left > 0; left -= count) {
+        count = smaller(left, SLICE_ENTRIES);
+        if (!entries_read(cursor, slice, count, head.stamped, error))
             return false;
         for (size_t i = 0; i < count; i++) {
-            slice[i].of[USERS] = of_user[slice[i].of[USERS]];
-            slice[i].of[ITEMS] = of_item[slice[i].of[ITEMS]];
+            slice[i].entry.of[USERS] = of_user[slice[i].entry.of[USERS]];
+            slice[i].entry.of[ITEMS] = of_item[slice[i].entry.of[ITEMS]];
         }
-        uint64_t total = rows_read(conversion), done = total - cursor->left / sizeof(entry);
-        if (!tiler_add(conversion->tiler, slice, count, error) ||
-            !job_progress(&conversion->job, (cofi_progress){"sorting", "ratings", done, total},
-                          error))
+        if (!tiler_add(conversion->tiler, slice, count, error))
             return false;
     }
-    return true;
+    conversion->rows_sorted += head.count;
+    return job_progress(
+        &conversion->job,
+        (cofi_progress){"sorting", "ratings", conversion->rows_sorted, conversion->rows_read},
+        error);
 }
 
 /* A batch's places take a tenth of what its dictionaries did, and the tiler's threads are idle. */
 static bool sort_phase(conversion *conversion, cofi_error *error)
 {
-    uint64_t rows = rows_read(conversion);
+    uint64_t rows = conversion->rows_read;
     allowance granted;
     if (!job_plan(&conversion->job, tiler_memory(conversion->grid, rows), tiler_thread_memory(),
                   &granted, error))
         return false;
     conversion->tiler_threads = granted.threads;
-    conversion->tiler = tiler_create(conversion->folder, conversion->grid, rows,
-                                     smaller(granted.spare * 3 / 4, most_rating_buffers), error);
+    conversion->tiler =
+        tiler_create(conversion->folder, conversion->grid, rows, conversion->stamped,
+                     conversion->input, smaller(granted.spare * 3 / 4, most_rating_buffers), error);
 
     const uint64_t *ends = conversion->batch_ends.data;
     buffer places[SIDES] = {0};
     spool_cursor cursor = {0};
     spool_rewind(&cursor, conversion->rows, 0);
     bool ok = conversion->tiler;
-    for (size_t i = 0; ok && i < conversion->batch_ends.size / sizeof *ends; i++)
+    for (size_t i = 0; ok && i < conversion->batch_ends.size / sizeof *ends; i++) {
         ok = census_places(conversion->census[USERS], i, &places[USERS], error) &&
-             census_places(conversion->census[ITEMS], i, &places[ITEMS], error) &&
-             sort_batch(conversion, &cursor, ends[i] - (i ? ends[i - 1] : 0), places, error);
+             census_places(conversion->census[ITEMS], i, &places[ITEMS], error);
+        while (ok && conversion->rows_sorted < ends[i])
+            ok = sort_piece(conversion, &cursor, places, error);
+    }
     spool_cursor_free(&cursor);
     buffer_free(&places[USERS]);
     buffer_free(&places[ITEMS]);
@@ -212,19 +230,22 @@ static bool write_phase(conversion *conversion, cofi_error *error)
 
 bool input_is_store(const cofi_input *input)
 {
-    struct stat status;
-    return strcmp(input->path, "-") != 0 && stat(input->path, &status) == 0 &&
-           S_ISDIR(status.st_mode);
+    cofi_error ignored;
+    folder_kind kind = FOLDER_OTHER;
+    file *folder = file_open(NULL, input->path, O_RDONLY | O_DIRECTORY, &ignored);
+    bool is_ours = folder && (!manifest_kind(folder, &kind, &ignored) || kind != FOLDER_OTHER);
+    file_close(folder);
+    return is_ours && input->more_count == 0;
 }
 
 bool convert_into(folder *folder, const cofi_input *ratings, const job *job, store_record *record,
                   cofi_error *error)
 {
-    conversion conversion = {.folder = folder, .job = *job, .record = record};
+    conversion conversion = {.folder = folder, .input = ratings, .job = *job, .record = record};
     *record = (store_record){0};
-    bool ok = plan(&conversion, error) && read_phase(&conversion, ratings, error) &&
-              place_phase(&conversion, error) && sort_phase(&conversion, error) &&
-              write_phase(&conversion, error);
+    bool ok = plan(&conversion, error) && inputs_check_paths(ratings, error) &&
+              read_phase(&conversion, error) && place_phase(&conversion, error) &&
+              sort_phase(&conversion, error) && write_phase(&conversion, error);
     spool_close(conversion.rows);
     buffer_free(&conversion.batch_ends);
     tiler_close(conversion.tiler);
@@ -233,7 +254,7 @@ bool convert_into(folder *folder, const cofi_input *ratings, const job *job, sto
         id_writer_close(conversion.tables[side]);
     }
     memory_trim();
-    return ok;
+    return ok && title_table_write(folder, ratings, job, record, error);
 }
 
 cofi_status cofi_convert(const cofi_input *ratings, const char *path,

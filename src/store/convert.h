@@ -4,7 +4,7 @@
 #include "base/job.h"
 #include "store/store.h"
 
-/* Whether the path is a folder, which can only be meant as a store. */
+/* Whether the input is one folder that cofi wrote, and not ratings to be read. */
 bool input_is_store(const cofi_input *input);
 
 /* Writes the files of a store in `folder`, for the caller to commit. */

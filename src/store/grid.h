@@ -15,7 +15,6 @@ enum { WINDOW_BLOCKS = 16 };
 /* Where a user or an item lives: its block, and its row in that block. Users never see one. */
 typedef uint32_t place;
 #define NOWHERE UINT32_MAX
-#define MOST_IDS 4000000000U
 
 static inline place place_at(uint32_t block, uint32_t row)
 {

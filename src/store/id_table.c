@@ -46,14 +46,25 @@ const uint32_t *id_read_counts(id_reader *reader, const store *store, side side,
     return read_array(reader, store->ids[side], block, size, error) ? reader->plain.data : NULL;
 }
 
+static const cofi_text *read_rows(id_reader *reader, const pack *table, size_t part, uint32_t rows,
+                                  cofi_error *error)
+{
+    return (part < table->count && table->parts[part].count == rows) || refuse(table, error)
+               ? read_list(reader, table, part, 0, error)
+               : NULL;
+}
+
 const cofi_text *id_read_block(id_reader *reader, const store *store, side side, uint32_t block,
                                cofi_error *error)
 {
-    const pack *table = store->ids[side];
-    size_t part = id_list_part(store->grid.blocks[side], block);
-    return table->parts[part].count == store_rows(store, side, block) || refuse(table, error)
-               ? read_list(reader, table, part, 0, error)
-               : NULL;
+    return read_rows(reader, store->ids[side], id_list_part(store->grid.blocks[side], block),
+                     store_rows(store, side, block), error);
+}
+
+const cofi_text *id_read_titles(id_reader *reader, const store *store, uint32_t block,
+                                cofi_error *error)
+{
+    return read_rows(reader, store->titles, block, store_rows(store, ITEMS, block), error);
 }
 
 static void mark_pages(const uint64_t *directory, size_t pages, const dictionary *wanted,

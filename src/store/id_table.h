@@ -50,6 +50,9 @@ const uint32_t *id_read_counts(id_reader *reader, const store *store, side side,
 const cofi_text *id_read_block(id_reader *reader, const store *store, side side, uint32_t block,
                                cofi_error *error);
 
+const cofi_text *id_read_titles(id_reader *reader, const store *store, uint32_t block,
+                                cofi_error *error);
+
 /* Sets places[n * step] for each id n of `wanted`, to NOWHERE if the store lacks it. */
 bool id_find(id_reader *reader, const store *store, side side, const dictionary *wanted,
              place *places, size_t step, cofi_error *error);

@@ -10,6 +10,8 @@ const field store_record_fields[] = {
     {"ratings", FIELD_LONG, AT(info.ratings)},
     {"duplicates", FIELD_LONG, AT(info.duplicates)},
     {"unrated", FIELD_LONG, AT(info.unrated)},
+    {"bad_rows", FIELD_LONG, AT(info.bad_rows)},
+    {"titled", FIELD_LONG, AT(info.titles)},
     {"mean", FIELD_REAL, AT(info.mean)},
     {"deviation", FIELD_REAL, AT(info.deviation)},
     {"min", FIELD_REAL, AT(info.min)},
@@ -20,6 +22,7 @@ const field store_record_fields[] = {
     {"item_ids", FIELD_STRUCT, AT(ids[ITEMS]), .fields = pack_name_fields},
     {"csr", FIELD_STRUCT, AT(tiles[USERS]), .fields = pack_name_fields},
     {"csc", FIELD_STRUCT, AT(tiles[ITEMS]), .fields = pack_name_fields},
+    {"titles", FIELD_STRUCT, AT(titles), .fields = pack_name_fields, .optional = true},
     {0},
 };
 
@@ -45,7 +48,7 @@ static bool survey_ids(store *store, side side, cofi_error *error)
     const pack *ids = store->ids[side];
     uint32_t blocks = store->grid.blocks[side];
     bool sound =
-        blocks > 0 && blocks <= block_of(MOST_IDS) + 1 && ids->count > id_page_part(blocks, 0);
+        blocks > 0 && blocks <= block_of(COFI_MAX_IDS) + 1 && ids->count > id_page_part(blocks, 0);
     for (uint32_t block = 0; sound && block < blocks; block++) {
         uint32_t rows = store_rows(store, side, block);
         sound = rows > 0 && rows <= BLOCK_ROWS;
@@ -83,7 +86,8 @@ store *store_open(const file *folder, const store_record *record, cofi_error *er
     for (side side = USERS; ok && side <= ITEMS; side++)
         ok = (store->tiles[side] = pack_open(folder, &record->tiles[side], error)) &&
              survey_tiles(store, side, error);
-    if (ok)
+    if (ok &&
+        (!record->titles.file[0] || (store->titles = pack_open(folder, &record->titles, error))))
         return store;
     store_close(store);
     return NULL;
@@ -115,6 +119,7 @@ void store_close(store *store)
         pack_close(store->ids[side]);
         pack_close(store->tiles[side]);
     }
+    pack_close(store->titles);
     free(store);
 }
 
@@ -125,5 +130,5 @@ bool store_share(const store *store, folder *to, store_record *shared, cofi_erro
         if (!pack_share(store->ids[side], to, &shared->ids[side], error) ||
             !pack_share(store->tiles[side], to, &shared->tiles[side], error))
             return false;
-    return true;
+    return !store->titles || pack_share(store->titles, to, &shared->titles, error);
 }

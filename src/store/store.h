@@ -12,6 +12,7 @@ typedef struct {
     cofi_store_info info;
     pack_name ids[SIDES];
     pack_name tiles[SIDES]; /* by user is the CSR, and by item the CSC */
+    pack_name titles;       /* optional: for each item block, an id list of titles */
 } store_record;
 
 extern const field store_record_fields[];
@@ -20,10 +21,11 @@ extern const field store_record_fields[];
 cofi_store_info store_describe(const store_record *record);
 
 /* Read-only: any number of threads may share it. */
-typedef struct {
+typedef struct cofi_store {
     store_record record;
     grid grid;
     pack *ids[SIDES], *tiles[SIDES];
+    pack *titles;              /* optional */
     uint32_t most_rows[SIDES]; /* in a block */
     uint32_t most_ratings;     /* in a tile */
 } store;

@@ -1,46 +1,42 @@
 #include "store/tile_matrix.h"
 
+#include "store/repeats.h"
+
 /* Numbers the rows that occur, in order, and writes each entry's number. Returns how many occur. */
-static int number_rows(const entry *entries, size_t count, side side, uint16_t *rows, int *numbers)
+static int number_rows(const stamped_entry *entries, size_t count, side side, uint16_t *rows,
+                       int *numbers)
 {
     uint8_t occurs[BLOCK_ROWS] = {0};
     uint16_t number_of[BLOCK_ROWS];
     for (size_t i = 0; i < count; i++)
-        occurs[row_of(entries[i].of[side])] = 1;
+        occurs[row_of(entries[i].entry.of[side])] = 1;
     int found = 0;
     for (uint8_t *at = occurs; (at = memchr(at, 1, (size_t)(occurs + BLOCK_ROWS - at))); at++) {
         number_of[at - occurs] = (uint16_t)found;
         rows[found++] = (uint16_t)(at - occurs);
     }
     for (size_t i = 0; i < count; i++)
-        numbers[i] = number_of[row_of(entries[i].of[side])];
+        numbers[i] = number_of[row_of(entries[i].entry.of[side])];
     return found;
 }
 
-static entry entry_at(const tile_matrix *matrix, entry any, int item, int at)
-{
-    const cs_di *by_item = matrix->by[ITEMS];
-    return (entry){{place_at(block_of(any.of[USERS]), matrix->rows[USERS][by_item->i[at]]),
-                    place_at(block_of(any.of[ITEMS]), matrix->rows[ITEMS][item])},
-                   (float)by_item->x[at]};
-}
-
-/* cs_dupl would add repeated ratings up. Transposing is stable, so the last in a row is the latest.
- */
-static bool keep_latest(tile_matrix *matrix, entry any, cofi_error *error)
+/* cs_dupl can only add. Transposing is stable, so the repeats of a pair lie together, in order. */
+static bool merge_repeats(tile_matrix *matrix, stamped_entry *entries, const cofi_input *input,
+                          cofi_error *error)
 {
     cs_di *by_item = matrix->by[ITEMS];
     int kept = 0;
     for (int item = 0, at = 0; item < by_item->n; item++) {
-        for (int end = by_item->p[item + 1]; at < end; at++) {
-            if (at + 1 < end && by_item->i[at + 1] == by_item->i[at]) {
-                entry replaced = entry_at(matrix, any, item, at);
-                if (!buffer_append(&matrix->dropped, &replaced, sizeof replaced, error))
-                    return false;
+        for (int first = kept, end = by_item->p[item + 1]; at < end; at++) {
+            if (kept == first || by_item->i[kept - 1] != by_item->i[at]) {
+                by_item->i[kept] = by_item->i[at];
+                by_item->x[kept++] = by_item->x[at];
                 continue;
             }
-            by_item->i[kept] = by_item->i[at];
-            by_item->x[kept++] = by_item->x[at];
+            const stamped_entry *later = &entries[(int)by_item->x[at]];
+            if (!repeats_merge(&entries[(int)by_item->x[kept - 1]], later, input, error) ||
+                !buffer_append(&matrix->dropped, &later->entry, sizeof(entry), error))
+                return false;
         }
         by_item->p[item + 1] = kept;
     }
@@ -53,7 +49,9 @@ static void drop_matrices(tile_matrix *matrix)
     matrix->by[ITEMS] = cs_di_spfree(matrix->by[ITEMS]);
 }
 
-bool tile_matrix_build(tile_matrix *matrix, const entry *entries, size_t count, cofi_error *error)
+/* Until the matrix is completed, its values are the numbers of the entries. */
+bool tile_matrix_merge(tile_matrix *matrix, stamped_entry *entries, size_t count,
+                       const cofi_input *input, cofi_error *error)
 {
     drop_matrices(matrix);
     cs_di triplets = {.nzmax = (int)count, .nz = (int)count};
@@ -66,25 +64,32 @@ bool tile_matrix_build(tile_matrix *matrix, const entry *entries, size_t count, 
     triplets.n = number_rows(entries, count, USERS, matrix->rows[USERS], triplets.p);
     triplets.m = number_rows(entries, count, ITEMS, matrix->rows[ITEMS], triplets.i);
     for (size_t i = 0; i < count; i++)
-        triplets.x[i] = entries[i].rating;
+        triplets.x[i] = (int)i;
 
     cs_di *unordered = cs_di_compress(&triplets);
     matrix->by[ITEMS] = cs_di_transpose(unordered, true);
     cs_di_spfree(unordered);
-    if (!matrix->by[ITEMS])
-        return fail_memory(error);
-    return keep_latest(matrix, entries[0], error) &&
-           ((matrix->by[USERS] = cs_di_transpose(matrix->by[ITEMS], true)) || fail_memory(error));
+    return matrix->by[ITEMS] ? merge_repeats(matrix, entries, input, error) : fail_memory(error);
 }
 
-bool tile_matrix_list(const tile_matrix *matrix, entry any, buffer *entries, cofi_error *error)
+bool tile_matrix_list(const tile_matrix *matrix, const stamped_entry *entries, buffer *left,
+                      cofi_error *error)
 {
     const cs_di *by_item = matrix->by[ITEMS];
-    entry *out = buffer_extend(entries, (size_t)by_item->p[by_item->n] * sizeof *out, error);
-    for (int item = 0; out && item < by_item->n; item++)
-        for (int at = by_item->p[item]; at < by_item->p[item + 1]; at++)
-            out[at] = entry_at(matrix, any, item, at);
+    int count = by_item->p[by_item->n];
+    stamped_entry *out = buffer_extend(left, (size_t)count * sizeof *out, error);
+    for (int at = 0; out && at < count; at++)
+        out[at] = entries[(int)by_item->x[at]];
     return out;
+}
+
+bool tile_matrix_complete(tile_matrix *matrix, const stamped_entry *entries, cofi_duplicates rule,
+                          cofi_error *error)
+{
+    cs_di *by_item = matrix->by[ITEMS];
+    for (int at = 0; at < by_item->p[by_item->n]; at++)
+        by_item->x[at] = repeats_rating(&entries[(int)by_item->x[at]], rule);
+    return (matrix->by[USERS] = cs_di_transpose(by_item, true)) || fail_memory(error);
 }
 
 void tile_matrix_free(tile_matrix *matrix)

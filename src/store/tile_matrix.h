@@ -1,9 +1,11 @@
-/* Orders the ratings of one tile both ways with CXSparse, and keeps the last of each pair. */
+/* Orders the ratings of one tile both ways with CXSparse, and merges the repeats of each pair. */
 #ifndef STORE_TILE_MATRIX_H
 #define STORE_TILE_MATRIX_H
 
 #include "base/memory.h"
 #include "store/grid.h"
+
+#include <cofi/store.h>
 
 #define NCOMPLEX /* keeps complex.h and its macro I out */
 #include <cs.h>
@@ -17,18 +19,22 @@ typedef struct {
     cs_di *by[SIDES];
     uint16_t rows[SIDES][BLOCK_ROWS];
 
-    buffer dropped; /* the entries that a later one replaced; the caller empties it */
+    buffer dropped; /* the entries that were merged into another; the caller empties it */
     buffer triplets;
 } tile_matrix;
 
 /* For each entry: the triplets, and two matrices at a time. */
 enum { TILE_MATRIX_ENTRY_BYTES = 16 + 2 * 12 };
 
-/* `entries` hold places in one tile, in input order. There is at least one. */
-bool tile_matrix_build(tile_matrix *matrix, const entry *entries, size_t count, cofi_error *error);
+/* First. `entries` hold places in one tile, in input order. There is at least one. */
+bool tile_matrix_merge(tile_matrix *matrix, stamped_entry *entries, size_t count,
+                       const cofi_input *input, cofi_error *error);
 
-/* Appends the ratings that were kept. `any` is one of the tile's entries. */
-bool tile_matrix_list(const tile_matrix *matrix, entry any, buffer *entries, cofi_error *error);
+/* Then either: appends the entries that are left, or completes `by` with their ratings. */
+bool tile_matrix_list(const tile_matrix *matrix, const stamped_entry *entries, buffer *left,
+                      cofi_error *error);
+bool tile_matrix_complete(tile_matrix *matrix, const stamped_entry *entries, cofi_duplicates rule,
+                          cofi_error *error);
 
 void tile_matrix_free(tile_matrix *matrix);
 

@@ -4,7 +4,6 @@
 #include "base/pipeline.h"
 #include "store/bucket.h"
 
-#include <math.h>
 #include <omp.h>
 
 /* Light tiles share a bucket up to this many ratings, so that there are few buffers to keep. */
@@ -22,7 +21,7 @@ struct tiler {
     pack_writer *packs[SIDES];
     id_writer **ids;
     omp_lock_t ids_lock;
-    uint64_t ratings, rows_done;
+    uint64_t rows_done;
     rating_sums sums;
 };
 
@@ -44,7 +43,8 @@ size_t tiler_thread_memory(void)
     return bucket_builder_memory();
 }
 
-tiler *tiler_create(folder *folder, grid grid, uint64_t rows, size_t spare, cofi_error *error)
+tiler *tiler_create(folder *folder, grid grid, uint64_t rows, bool stamped, const cofi_input *input,
+                    size_t spare, cofi_error *error)
 {
     tiler *tiler = allocate(1, sizeof *tiler, error);
     if (!tiler)
@@ -53,8 +53,8 @@ tiler *tiler_create(folder *folder, grid grid, uint64_t rows, size_t spare, cofi
     tiler->folder = folder;
     tiler->rows = rows;
     tiler->spool = spool_create(folder, count, spool_least_memory(count) + spare, error);
-    tiler->buckets = (buckets){tiler->spool, count, grid};
-    tiler->sums = (rating_sums){.min = INFINITY, .max = -INFINITY};
+    tiler->buckets = (buckets){tiler->spool, count, grid, stamped, input};
+    tiler->sums = sums_of_nothing();
     omp_init_lock(&tiler->ids_lock);
     if (tiler->spool)
         return tiler;
@@ -73,11 +73,15 @@ void tiler_close(tiler *tiler)
     free(tiler);
 }
 
-bool tiler_add(tiler *tiler, const entry *entries, size_t count, cofi_error *error)
+bool tiler_add(tiler *tiler, const stamped_entry *entries, size_t count, cofi_error *error)
 {
-    for (size_t i = 0; i < count; i++) {
-        size_t bucket = grid_tile_of(tiler->buckets.grid, entries[i]) % tiler->buckets.count;
-        if (!spool_append(tiler->spool, bucket, &entries[i], sizeof(entry), error))
+    buckets buckets = tiler->buckets;
+    for (const stamped_entry *next = entries; next < entries + count; next++) {
+        size_t bucket = grid_tile_of(buckets.grid, next->entry);
+        if (bucket >= buckets.count)
+            bucket %= buckets.count;
+        /* A stamped entry starts with the plain one. */
+        if (!spool_append(tiler->spool, bucket, next, entry_bytes(buckets.stamped), error))
             return false;
     }
     return true;
@@ -113,13 +117,10 @@ static bool write_bucket(void *context, turn *turn, cofi_error *error)
             if (!pack_put(tiler->packs[side], built[i].tile, frame, built[i].size[side],
                           built[i].ratings, error))
                 return false;
-        tiler->ratings += built[i].ratings;
     }
-    tiler->sums.sum += builder->sums.sum;
-    tiler->sums.squares += builder->sums.squares;
-    tiler->sums.min = fmin(tiler->sums.min, builder->sums.min);
-    tiler->sums.max = fmax(tiler->sums.max, builder->sums.max);
-    tiler->rows_done += spool_size(tiler->spool, turn->number) / sizeof(entry);
+    sums_merge(&tiler->sums, &builder->sums);
+    tiler->rows_done +=
+        spool_size(tiler->spool, turn->number) / entry_bytes(tiler->buckets.stamped);
     return job_progress(tiler->job,
                         (cofi_progress){"compressing", "ratings", tiler->rows_done, tiler->rows},
                         error);
@@ -127,15 +128,11 @@ static bool write_bucket(void *context, turn *turn, cofi_error *error)
 
 static void summarise(const tiler *tiler, cofi_store_info *info)
 {
-    rating_sums sums = tiler->sums;
-    double count = (double)tiler->ratings, mean = sums.sum / count;
-    info->ratings = tiler->ratings;
-    info->duplicates = tiler->rows - tiler->ratings;
-    info->min = sums.min;
-    info->max = sums.max;
-    /* Rounding must not give equal ratings a spread, or a mean that is none of them. */
-    info->mean = fmin(fmax(mean, sums.min), sums.max);
-    info->deviation = fmin(sqrt(fmax(sums.squares / count - mean * mean, 0)), sums.max - sums.min);
+    sums_describe(&tiler->sums, info);
+    info->duplicates = tiler->rows - info->ratings;
+    if (sums_have_suspect_zeros(&tiler->sums))
+        job_notice(tiler->job, "0 is the commonest rating, and far from the rest: if it means "
+                               "unrated, give --missing 0");
 }
 
 bool tiler_finish(tiler *tiler, const job *job, int threads, id_writer *ids[SIDES],

@@ -11,12 +11,13 @@ typedef struct tiler tiler;
 size_t tiler_memory(grid grid, uint64_t rows);
 size_t tiler_thread_memory(void);
 
-/* `rows` is the number of entries to come. */
-tiler *tiler_create(folder *folder, grid grid, uint64_t rows, size_t spare, cofi_error *error);
+/* `rows` is the number of entries to come, and `stamped` whether any has a stamp. */
+tiler *tiler_create(folder *folder, grid grid, uint64_t rows, bool stamped, const cofi_input *input,
+                    size_t spare, cofi_error *error);
 void tiler_close(tiler *tiler);
 
 /* The entries hold places. */
-bool tiler_add(tiler *tiler, const entry *entries, size_t count, cofi_error *error);
+bool tiler_add(tiler *tiler, const stamped_entry *entries, size_t count, cofi_error *error);
 
 /* Fills in the tiles and the statistics of `record`, and takes repeats off the counts in `ids`. */
 bool tiler_finish(tiler *tiler, const job *job, int threads, id_writer *ids[SIDES],

@@ -89,8 +89,10 @@ static double cubic(const double c[4], double t)
 static double first_rise(const double slope[4])
 {
     double low = 0, high = 0x1p-200;
-    for (; cubic(slope, high) < 0 && high < 0x1p200; high *= 2)
+    while (cubic(slope, high) < 0 && high < 0x1p200) {
         low = high;
+        high *= 2;
+    }
     for (int i = 0; i < 52; i++) {
         double middle = (low + high) / 2;
         *(cubic(slope, middle) < 0 ? &low : &high) = middle;

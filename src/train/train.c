@@ -1,12 +1,12 @@
 #include "train/training.h"
 
 #include "base/arithmetic.h"
+#include "input/inputs.h"
 #include "model/settings.h"
 #include "store/convert.h"
 #include "train/validation.h"
 
 #include <math.h>
-#include <sys/stat.h>
 
 cofi_train_options cofi_train_defaults(void)
 {
@@ -50,17 +50,14 @@ static bool take_ratings(training *training, const cofi_input *ratings, cofi_err
     if (!input_is_store(ratings))
         return convert_into(training->folder, ratings, &training->job, &training->run->store,
                             error);
+    if (ratings->names || ratings->duplicates != COFI_DUPLICATES_LATEST)
+        return fail(error, COFI_BAD_ARGUMENT,
+                    "%s is already converted, so --names and --duplicates go with cofi convert",
+                    ratings->path);
     store *given = store_open_path(ratings->path, error);
     bool ok = given && store_share(given, training->folder, &training->run->store, error);
     store_close(given);
     return ok;
-}
-
-static bool can_read(const cofi_input *input, cofi_error *error)
-{
-    struct stat status;
-    return !input->path || strcmp(input->path, "-") == 0 || stat(input->path, &status) == 0 ||
-           fail_errno(error, "cannot open %s", input->path);
 }
 
 static bool plan_run(training *training, const cofi_input *ratings,
@@ -71,8 +68,8 @@ static bool plan_run(training *training, const cofi_input *ratings,
                         .settings = options->settings,
                         .device = device_or_cpu(options->run.device),
                         .memory = smaller(options->run.runtime.memory, INT64_MAX)};
-    if (!can_read(&options->validation, error) || !take_ratings(training, ratings, error) ||
-        !training_open_store(training, error))
+    if (!inputs_check_paths(&options->validation, error) ||
+        !take_ratings(training, ratings, error) || !training_open_store(training, error))
         return false;
     settings_fill_defaults(&run->settings, &run->store.info);
     run->first_plan = run->settings.epochs;

@@ -30,8 +30,8 @@ bool validation_write(const store *store, const cofi_input *ratings, const job *
     allowance granted;
     bool ok = job_plan(job, pairs_shared_memory(store), pairs_thread_memory(), &granted, error) &&
               (writing.pack = pack_create(folder, "validation", error)) &&
-              pairs_read(store, (pair_request){ratings, true, write_slices, &writing}, job, granted,
-                         error) &&
+              pairs_read(store, (pair_request){ratings, READ_RATINGS, write_slices, &writing}, job,
+                         granted, error) &&
               pack_finish(writing.pack, writing.slices, name, error);
     pack_writer_close(writing.pack);
     return ok;

@@ -22,7 +22,7 @@ printf 'a,x,1\nb,x,4\nb,a longer id,2\nc,x,3\n' >ratings.csv
 cofi=$build/cofi
 case $target in
 store)
-    "$cofi" convert ratings.csv -o seed -q && add_seed codes
+    "$cofi" convert ratings.csv -o seed --names <(echo x,Title) -q && add_seed codes
     seq 300 | awk '{ print "a," $1 "," $1 / 7 }' | "$cofi" convert - -o seed -q && add_seed wide
     ;;
 model)
@@ -32,6 +32,11 @@ model)
     ;;
 ratings)
     cp ratings.csv corpus/plain
+    printf 'Title\nsep=;\n# note\nuser;item;rating;date\na;"x\ny";1,5;2024-01-02T03:04:05+01:00\n' >corpus/dated
+    printf '%%%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 4\n' >corpus/matrix
+    printf '1:\n7,4,2005-09-06\n2:\n7,3\n' >corpus/netflix
+    gzip <ratings.csv >corpus/gzip
+    iconv -t UTF-16 ratings.csv >corpus/utf16
     printf 'user_id::item::stars\r\n"a ""b"""::x::-1.5e1\r\n' >corpus/fancy
     ;;
 esac

@@ -16,6 +16,9 @@ static void read_side(const store *store, side side)
         for (uint32_t row = 0; listed && row < store_rows(store, side, block); row++)
             id_hash(listed[row]);
     }
+    for (uint32_t block = 0; store->titles && side == ITEMS && block < store->grid.blocks[side];
+         block++)
+        id_read_titles(&ids, store, block, &error);
     tile_reader_free(&tiles);
     id_reader_free(&ids);
 }

@@ -8,7 +8,8 @@
 
 static bool keep_it_short(void *calls, const cofi_progress *progress)
 {
-    return strcmp(progress->stage, "training") != 0 || ++*(int *)calls < 3;
+    *(int *)calls += strcmp(progress->stage, "training") == 0 ? 10 : 1;
+    return *(int *)calls < 30;
 }
 
 cofi_runtime fuzz_runtime(void)

@@ -6,8 +6,10 @@
 
 SUITE(reader);
 
-static bool keep(void *entries, const entry *more, size_t count, cofi_error *failure)
+static bool keep(void *entries, const stamped_entry *more, size_t count, bool stamped,
+                 cofi_error *failure)
 {
+    (void)stamped;
     return buffer_append(entries, more, count * sizeof *more, failure);
 }
 
@@ -21,11 +23,11 @@ static const char *read_as(const char *text, cofi_input input)
     if (text)
         write_file(input.path, text);
     assert_done(job_begin(&job, NULL, &error));
-    reader *reader = reader_open(&input, true, &job, (allowance){3, 64 * MIB}, &error);
+    reader *reader = reader_open(&input, READ_RATINGS, &job, (allowance){3, 64 * MIB}, &error);
     bool ok = reader && reader_read_batch(reader, UINT64_MAX, keep, &kept, &error);
     char *at = rows;
-    for (size_t i = 0; ok && i < kept.size / sizeof(entry); i++) {
-        entry row = ((entry *)kept.data)[i];
+    for (size_t i = 0; ok && i < kept.size / sizeof(stamped_entry); i++) {
+        entry row = ((stamped_entry *)kept.data)[i].entry;
         cofi_text user = reader_id(reader, USERS, row.of[USERS]),
                   item = reader_id(reader, ITEMS, row.of[ITEMS]);
         at += sprintf(at, "%.*s|%.*s|%g ", (int)user.size, user.bytes, (int)item.size, item.bytes,
@@ -58,6 +60,16 @@ Test(reader, takes_the_same_rows_however_they_are_saved)
         "\n\nuser_id , Item ID , Stars\n\n a , x , 4.0 \n,,\nb,y,+25e-1\n\n",
         "timestamp,rating,movieId,userId\n1,4,x,a\n2,2.5,y,b\n",
         ",user,item,liking\n0,a,x,4\n1,b,y,2.5\n",
+        "a,x,4\rb,y,2.5\r",
+        "a;x;4,0\nb;y;2,5\n",
+        "a,x,\"4,0\",,\nb,y,\"2,5\"\n",
+        "sep=;\nuser;item;score\na;x;4\nb;y;2,5\n",
+        "Ratings for March 2024\nexported by the shop,,\n\ncustomer,asin,stars\na,x,4\nb,y,2.5\n",
+        "# made by hand\n#\na,x,4\n# c,z,1\nb,y,2.5\n",
+        "# user item rating\na x 4.000e+00\nb y 2.500e+00\n",
+        "user,item,rating\na,x,4\nuser,item,rating\nb,y,2.5\n",
+        "Unnamed: 0,userName,userId,title,movieId,rating\n0,Al,a,Ex,x,4\n1,Bo,b,Why,y,2.5\n",
+        "user,review,item,rating\na,\"one\n\"\"two\"\",3,4\n\",x,4\nb,,y,2.5\n",
         "user,item,rating,note\na,x,4,\"good, really\"\nb,y,2.5,\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
@@ -82,17 +94,42 @@ Test(reader, skips_unrated_rows_and_keeps_zeros)
 
 Test(reader, names_the_line_and_the_cause)
 {
-    expect_rows("a,x,1\nb,x,five\n", "r.csv:2: rating \"five\" is not a number");
+    expect_rows("a,x,1\nb,x,five\n", "r.csv:2: rating \"five\" is not a number (--skip-bad-rows");
+    expect_rows("a,x,1,\"\n\n\"\nb,x,five,\n", "r.csv:4: rating");
+    expect_rows("a,x,1\nb,\"x,4\nc,\"y\",3\n", "r.csv:2: a quote is not closed");
+    expect_rows("a\tx\t1,234\n", "r.csv:1: rating \"1,234\" could have");
+    expect_rows("1,2,978300760\n", "r.csv: column 3 looks like times");
+    expect_rows("user,item,rating,score\na,x,1,2\n",
+                "r.csv: more than one column could be the rating");
+    expect_rows("user,item,rating,r\xE9gion\na,x,1,2\n",
+                "r.csv:1: the header is not UTF-8 (--encoding");
     expect_rows("a,x,five\nb,x,1\n", "r.csv:1: rating \"five\" is not a number");
     expect_rows("user,item,rating\n\na,x,inf\n", "r.csv:3: rating \"inf\" is beyond");
     expect_rows("a,x,1e99\n", "r.csv:1: rating \"1e99\" is beyond");
-    expect_rows("a,x,1\nb,x,4,5\n", "r.csv:2: the row has 4 columns, and the first row has 3");
+    expect_rows("a,x,1\nb,x,4,5\n", "r.csv:2: the row has 4 columns, not 3");
     expect_rows("a,x,1\n,x,4\n", "r.csv:2: the user id is empty");
     expect_rows("a,x,1\nb,\"x,4\n", "r.csv:2: a quote is not closed");
     expect_rows("a,x,1\nb,x,\033[2J\n", "r.csv:2: rating \"?[2J\"");
     expect_rows("", "r.csv is empty");
     expect_rows("user,item,rating\n", "r.csv has a header and no rows");
     expect_rows("a,x,?\n", "r.csv has no ratings");
+}
+
+Test(reader, takes_two_columns_as_interactions)
+{
+    expect_rows("#tag,x\nb,y\n", "#tag|x|1 b|y|1 ");
+    expect_rows("user,item,date\na,x,2020-01-01\n", "a|x|1 ");
+    cr_assert_str_eq(read_as("1,2,978300760\n", (cofi_input){.rating_column = "none"}), "1|2|1 ");
+}
+
+Test(reader, follows_the_options)
+{
+    cr_assert_str_eq(read_as("a,x,0.0\na,y,3\n", (cofi_input){.missing = "0"}), "a|y|3 ");
+    cr_assert_str_eq(read_as("a,x,-\na,y,3\n", (cofi_input){.missing = "-", .transpose = true}),
+                     "y|a|3 ");
+    cr_assert_str_eq(read_as("a,b~x,y~3\n", (cofi_input){.separator = "~"}), "a,b|x,y|3 ");
+    cr_assert_str_eq(read_as("caf\xE9,x,3\n", (cofi_input){.encoding = "latin1"}),
+                     "caf\xC3\xA9|x|3 ");
 }
 
 Test(reader, counts_lines_across_pieces)
@@ -128,7 +165,7 @@ Test(reader, rounds_ratings_as_strtof_does)
         float parsed = 0;
         double value = (random_uniform(random_at(1, i)) - 0.5) * pow(10, (double)(i % 8));
         int size = snprintf(text, sizeof text, "%.*f", (int)(random_at(2, i) % 8), value);
-        wrong += rating_parse((cofi_text){text, (size_t)size}, &parsed) != RATING_GIVEN ||
+        wrong += rating_parse((cofi_text){text, (size_t)size}, false, &parsed) != RATING_GIVEN ||
                  parsed != strtof(text, NULL);
     }
     cr_assert_eq(wrong, 0);

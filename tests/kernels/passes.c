@@ -56,10 +56,10 @@ static void make_problem(int rank, uint64_t seed, uint16_t users)
         uint64_t key = random_at(seed, 2U + user);
         double density = user ? pow(random_uniform(key), 3) : 1;
         p.rows[tile->runs] = user;
-        for (uint16_t item = 0; item < ROWS; item++) {
+        for (size_t item = 0; item < ROWS; item++) {
             if (random_uniform(random_at(key, item)) >= density)
                 continue;
-            p.columns[tile->count] = item;
+            p.columns[tile->count] = (uint16_t)item;
             p.ratings[tile->count++] = (float)(random_at(~key, item) % 6);
         }
         if (tile->count > p.starts[tile->runs])

@@ -34,11 +34,13 @@ Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
     check_least_budget("cofi synth --users 600000 --items 200000 --ratings 1000000 -o short.csv");
     succeed("awk -F, 'NR > 1 { printf \"user-%%060d,item-%%d,%%s\\n\", $1, $2, $3 }' short.csv > "
             "r.csv");
-    check_least_budget("cofi convert r.csv -o data --force");
+    succeed("xz -k -0 r.csv && seq 200000 | sed 's/.*/item-&,the title of item &/' > titles.csv");
+    check_least_budget("cofi convert r.csv.xz -o data --force --names titles.csv");
     check_least_budget("cofi train data -o m --force --epochs 1 --rank 40");
     check_least_budget("cofi predict m r.csv -o /dev/null");
     check_least_budget("cofi eval m r.csv");
     check_least_budget("cofi verify m");
+    check_least_budget("cofi export data -o /dev/null");
     check_least_budget("cofi cost data --init m --gradient /dev/null");
     check_least_budget("cofi train data -o cg --force --solver cg --epochs 1 --rank 8");
     check_least_budget("cofi train r.csv -o m --force --epochs 1 --validate r.csv");
@@ -53,6 +55,6 @@ Test(budget, is_refused_before_any_input_is_read)
 Test(budget, is_remembered_by_resume)
 {
     make_ratings("r.csv", 300000, 1000, 400000);
-    succeed("cofi train r.csv -o m --rank 64 --epochs 1 --memory 48M");
-    check_peak("cofi resume m", "--epochs 2", 48);
+    succeed("cofi train r.csv -o m --rank 64 --epochs 1 --memory 56M");
+    check_peak("cofi resume m", "--epochs 2", 56);
 }

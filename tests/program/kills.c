@@ -27,7 +27,7 @@ static double seconds_for(const char *command)
 static bool kill_within(double seconds, const char *command)
 {
     pid_t process =
-        start("exec %s --threads %d --memory %dM", command, 1 + (int)draw(4), 48 << draw(3));
+        start("exec %s --threads %d --memory %dM", command, 1 + (int)draw(4), 56 << draw(3));
     usleep((useconds_t)draw(1 + (uint64_t)(seconds * 1e6)));
     kill(process, SIGKILL);
     const outcome *result = finish(process);

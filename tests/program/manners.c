@@ -8,7 +8,7 @@ Test(manners, wrong_usage_exits_with_2)
     expect_failure("cofi trian", 2, "no command \"trian\"");
     expect_failure("cofi train r.csv", 2, "--output MODEL is required");
     expect_failure("cofi eval m", 2, "expected MODEL TEST");
-    expect_failure("cofi info a b", 2, "Too many");
+    expect_failure("cofi info a b", 2, "too many");
     expect_failure("cofi train r.csv -o m --rank 1025", 2, "--rank must be from 1 to 1024");
     expect_failure("cofi train r.csv -o m --rank 0", 2, "--rank takes");
     expect_failure("cofi train r.csv -o m --lambda -1", 2, "--lambda must be");
@@ -21,8 +21,8 @@ Test(manners, wrong_usage_exits_with_2)
 
 Test(manners, a_pipe_gets_csv_and_a_terminal_gets_tables_and_a_bar)
 {
-    const char *piped =
-        succeed("cofi train %s/datasets/sample-train.csv -o m --epochs 2 2>&1", SOURCE_FOLDER);
+    const char *piped = succeed(
+        "cofi train %s/datasets/sample-train.csv -o m --epochs 2 2>log; cat log", SOURCE_FOLDER);
     cr_assert(strncmp(piped, "epoch,seconds,train_rmse,validation_rmse\n1,", 43) == 0, "%s", piped);
     cr_assert_not(strpbrk(piped, "\r\033"));
 

@@ -49,7 +49,7 @@ Test(predict, keeps_input_order_and_agrees_with_eval_and_validation)
     cr_assert_eq(json_figure(metrics, "ratings"), 200000);
     cr_assert_float_eq(validated, rmse, 1e-8);
 
-    succeed("cofi predict m test.csv -o a --threads 3 && cofi predict m - --memory 28M < test.csv "
+    succeed("cofi predict m test.csv -o a --threads 3 && cofi predict m - --memory 50M < test.csv "
             "| cmp - a");
     const char *by_awk = succeed(
         "tail -n +2 a | paste -d, - test.csv | awk -F, 'NR == FNR { user[$1]; item[$2]; next } "

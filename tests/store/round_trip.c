@@ -157,10 +157,10 @@ Test(round_trip, of_random_small_shapes)
 
 Test(round_trip, of_more_ids_than_the_budget_holds)
 {
-    check_round_trip((shape){{2000000, 300000}, 500000, 5, 48 * MIB}, 1);
+    check_round_trip((shape){{2000000, 300000}, 500000, 5, 56 * MIB}, 1);
 }
 
 Test(round_trip, of_more_repeats_than_a_bucket_holds)
 {
-    check_round_trip((shape){{2, 1}, 900000, 1000, 48 * MIB}, 2);
+    check_round_trip((shape){{2, 1}, 900000, 1000, 56 * MIB}, 2);
 }

@@ -204,3 +204,10 @@ const char *file_in(const char *folder, const char *keys)
     json_decref(manifest);
     return path;
 }
+
+const char *stored(const char *arguments)
+{
+    return succeed(
+        "cofi convert %s -o data --force -q && cofi export data | tail -n +2 | sort | tr '\\n' ' '",
+        arguments);
+}

@@ -53,6 +53,9 @@ void await(const char *condition);
 /* A progress callback that cancels training after its first stretch. */
 bool stop_at_once(void *context, const cofi_progress *progress);
 
+/* Converts into "data", and returns its sorted CSV rows with a blank after each. */
+const char *stored(const char *arguments);
+
 /* From the last line of `json`. */
 double json_figure(const char *json, const char *key);
 

@@ -57,7 +57,7 @@ Test(full_batch, gives_the_same_model_on_any_threads_and_after_a_resume)
     options.run.runtime = (cofi_runtime){.threads = 7, .on_progress = stop_at_once};
     cr_assert_eq(cofi_train(&(cofi_input){"r.csv"}, "m", &options, NULL, &error), COFI_CANCELLED);
     cr_assert_eq(cofi_resume("m", 0, &options.run, NULL, &error), COFI_CANCELLED);
-    succeed("cofi eval m r.csv && cofi resume m --memory 18M");
+    succeed("cofi eval m r.csv && cofi resume m --memory 21M");
     assert_digest("m", digest_of("first"));
     succeed("cofi resume m --epochs 7");
 }

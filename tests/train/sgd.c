@@ -33,7 +33,7 @@ Test(sgd, gives_the_same_model_on_any_threads_and_budget)
 {
     make_ratings("r.csv", 150000, 20000, 500000);
     succeed("cofi convert r.csv -o data && cofi train data -o first --epochs 2 --threads 1");
-    const char *const ways[] = {"data --threads 2", "data --threads 7", "data --memory 20M",
+    const char *const ways[] = {"data --threads 2", "data --threads 7", "data --memory 23M",
                                 "data --memory 30M --checkpoint-every 1e-9",
                                 "r.csv --validate r.csv"};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {

@@ -11,13 +11,13 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_OPTIONS = 48, FIRST_LONG_KEY = 256 };
+enum { MOST_OPTIONS = 64, FIRST_LONG_KEY = 256 };
 
 typedef struct {
     option options[MOST_OPTIONS];
     bool given[MOST_OPTIONS];
     struct argp_option listed[MOST_OPTIONS + 1];
-    size_t count, operands, wanted_operands;
+    size_t count;
     usage usage;
     arguments *parsed;
 } command_line;
@@ -84,10 +84,30 @@ static const char *store_value(const option *option, const char *text)
     return NULL;
 }
 
+static void take_operands(const command_line *line, struct argp_state *state)
+{
+    arguments *parsed = line->parsed;
+    if (line->usage.takes_folder && state->next < state->argc)
+        parsed->folder = state->argv[state->next++];
+    if (line->usage.reads_ratings && state->next < state->argc) {
+        parsed->input.path = state->argv[state->next++];
+        parsed->input.more_paths = (const char *const *)state->argv + state->next;
+        parsed->input.more_count = (size_t)(state->argc - state->next);
+        state->next = state->argc;
+    }
+    if (state->next < state->argc)
+        argp_error(state, "too many arguments");
+}
+
 static void check_complete(const command_line *line, const struct argp_state *state)
 {
-    if (line->operands < line->wanted_operands)
+    const arguments *parsed = line->parsed;
+    if ((line->usage.takes_folder && !parsed->folder) ||
+        (line->usage.reads_ratings && !parsed->input.path))
         argp_error(state, "expected %s", line->usage.operands);
+    if (parsed->input.most_bad_percent != 0 &&
+        (!parsed->input.skip_bad_rows || parsed->input.most_bad_percent < 0))
+        argp_error(state, "--max-bad-rows takes a percentage, and goes with --skip-bad-rows");
     for (size_t i = 0; i < line->count; i++)
         if (line->options[i].required && !line->given[i])
             argp_error(state, "--%s %s is required", line->options[i].name,
@@ -108,8 +128,8 @@ static error_t on_key(int key, char *text, struct argp_state *state)
         line->given[i] = true;
         return 0;
     }
-    if (key == ARGP_KEY_ARG && line->operands < line->wanted_operands) {
-        line->parsed->operands[line->operands++] = text;
+    if (key == ARGP_KEY_ARGS) {
+        take_operands(line, state);
         return 0;
     }
     if (key == ARGP_KEY_END)
@@ -128,17 +148,42 @@ static void add_group(command_line *line, const option *options)
     }
 }
 
+static void add_reading(command_line *line, cofi_input *input)
+{
+    const option reading[] = {
+        {"user-column", "COLUMN", OPTION_TEXT, &input->user_column,
+         "its name, or its number from 1"},
+        {"item-column", "COLUMN", OPTION_TEXT, &input->item_column, "likewise"},
+        {"rating-column", "COLUMN", OPTION_TEXT, &input->rating_column,
+         "likewise, or none to count each row as 1"},
+        {"time-column", "COLUMN", OPTION_TEXT, &input->time_column,
+         "likewise, or none; it orders repeats of a pair"},
+        {"separator", "SEP", OPTION_TEXT, &input->separator, "one character, ::, tab or space"},
+        {"encoding", "NAME", OPTION_TEXT, &input->encoding,
+         "such as latin1 (UTF-8, or UTF-16 with its mark)"},
+        {"missing", "VALUE", OPTION_TEXT, &input->missing, "a rating that means unrated"},
+        {"wide", NULL, OPTION_FLAG, &input->wide, "a row for each item and a column for each user"},
+        {"transpose", NULL, OPTION_FLAG, &input->transpose, "swap users and items"},
+        {"skip-bad-rows", NULL, OPTION_FLAG, &input->skip_bad_rows,
+         "go on past rows that cannot be read"},
+        {"max-bad-rows", "PERCENT", OPTION_REAL, &input->most_bad_percent,
+         "but fail if more than this share are bad (1)"},
+        {0},
+    };
+    const option storing[] = {
+        {"duplicates", "latest|mean|sum|error", OPTION_CHOICE, &input->duplicates,
+         "for a pair that is rated again (latest)", cofi_duplicates_names()},
+        {"names", "FILE", OPTION_TEXT, &input->names, "item ids and their titles"},
+        {0},
+    };
+    add_group(line, line->usage.reads_ratings ? reading : NULL);
+    add_group(line, line->usage.makes_store ? storing : NULL);
+}
+
 static void add_shared(command_line *line)
 {
     arguments *parsed = line->parsed;
     const char *output = line->usage.output;
-    const option columns[] = {
-        {"user-column", "COLUMN", OPTION_TEXT, &parsed->input.user_column,
-         "its name, or its number from 1"},
-        {"item-column", "COLUMN", OPTION_TEXT, &parsed->input.item_column, "likewise"},
-        {"rating-column", "COLUMN", OPTION_TEXT, &parsed->input.rating_column, "likewise"},
-        {0},
-    };
     const option general[] = {
         {"json", NULL, OPTION_FLAG, &parsed->json, "give results as JSON, an object a line"},
         {"output", output ? output : "FILE", OPTION_TEXT, &parsed->output,
@@ -153,8 +198,6 @@ static void add_shared(command_line *line)
          .letter = 'q'},
         {0},
     };
-    if (line->usage.reads_ratings)
-        add_group(line, columns);
     cofi_device *device = line->usage.device;
     if (device)
         add_group(line, (option[]){{"device", "cpu|cuda", OPTION_CHOICE, &device->kind,
@@ -169,9 +212,8 @@ void arguments_parse(int argc, char **argv, usage usage, arguments *parsed)
 {
     command_line line = {.usage = usage, .parsed = parsed};
     *parsed = (arguments){.output = "-"};
-    if (usage.operands)
-        line.wanted_operands = strchr(usage.operands, ' ') ? 2 : 1;
     add_group(&line, usage.options);
+    add_reading(&line, &parsed->input);
     add_shared(&line);
 
     argp_err_exit_status = EXIT_USAGE;

@@ -27,18 +27,20 @@ typedef struct {
 
 /* What most commands share. */
 typedef struct {
-    const char *operands[2];
+    const char *folder; /* the MODEL or DATA operand */
     const char *output;
     cofi_runtime runtime;
-    cofi_input input; /* the columns; its path is for the command to set */
+    cofi_input input; /* the INPUT operands, and the options for reading them */
     bool json, quiet, force;
 } arguments;
 
 typedef struct {
-    const char *operands; /* their names, one word each */
+    const char *operands; /* their names, for the help */
     const char *summary;
     const char *output; /* the name of a required -o; otherwise -o is for the results */
-    bool reads_ratings;
+    bool takes_folder;  /* as the first operand */
+    bool reads_ratings; /* from the operands that follow */
+    bool makes_store;
     bool has_no_json;
     cofi_device *device; /* for a command that can use a GPU */
     const option *options;

@@ -8,6 +8,7 @@ int resume_command(int argc, char **argv);
 int eval_command(int argc, char **argv);
 int predict_command(int argc, char **argv);
 int cost_command(int argc, char **argv);
+int export_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int verify_command(int argc, char **argv);
 int synth_command(int argc, char **argv);

@@ -5,11 +5,10 @@
 int convert_command(int argc, char **argv)
 {
     arguments given;
-    usage usage = {"INPUT",
+    usage usage = {"INPUT...",
                    "Turn rows of user, item and rating into a compressed store. INPUT may be -.",
-                   .output = "DATA", .reads_ratings = true};
+                   .output = "DATA", .reads_ratings = true, .makes_store = true};
     arguments_parse(argc, argv, usage, &given);
-    given.input.path = given.operands[0];
 
     results out;
     cofi_error error;

@@ -57,11 +57,13 @@ int cost_command(int argc, char **argv)
         {0},
     };
     arguments given;
-    usage usage = {"DATA|INPUT",
+    usage usage = {"DATA|INPUT...",
                    "Measure the training objective, and its gradient, at a model's parameters.",
-                   .reads_ratings = true, .device = &wanted.device, .options = options};
+                   .reads_ratings = true,
+                   .makes_store = true,
+                   .device = &wanted.device,
+                   .options = options};
     arguments_parse(argc, argv, usage, &given);
-    given.input.path = given.operands[0];
     wanted.runtime = given.runtime;
 
     results out;

@@ -5,10 +5,10 @@
 int eval_command(int argc, char **argv)
 {
     arguments given;
-    usage usage = {"MODEL TEST", "Measure a model's error on the ratings in TEST, which may be -.",
-                   .reads_ratings = true};
+    usage usage = {"MODEL TEST...",
+                   "Measure a model's error on the ratings in TEST, which may be -.",
+                   .takes_folder = true, .reads_ratings = true};
     arguments_parse(argc, argv, usage, &given);
-    given.input.path = given.operands[1];
 
     results out;
     cofi_error error;
@@ -16,7 +16,7 @@ int eval_command(int argc, char **argv)
     cofi_metrics metrics;
     cofi_status status = results_open(&out, given.output, given.json, &error);
     if (status == COFI_OK)
-        status = cofi_model_open(given.operands[0], &given.runtime, &model, &error);
+        status = cofi_model_open(given.folder, &given.runtime, &model, &error);
     if (status == COFI_OK)
         status = cofi_evaluate(model, &given.input, &given.runtime, &metrics, &error);
     if (status == COFI_OK)

@@ -13,6 +13,11 @@ char *format_for_terminal(char *out, cofi_text text);
 
 char *format_real(char *out, double number, int digits);
 
+/* The fewest digits that read back as the same float. */
+char *format_float(char *out, float number);
+
+char *format_whole(char *out, uint64_t number);
+
 /* Like format_real with seven digits, but several times faster for the usual size of a rating. */
 char *format_score(char *out, double score);
 

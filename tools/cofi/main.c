@@ -15,6 +15,7 @@ static const struct command {
     {"eval", eval_command, "measure a model's error on test ratings"},
     {"predict", predict_command, "predict the ratings of user and item pairs"},
     {"cost", cost_command, "measure the objective and its gradient"},
+    {"export", export_command, "write a store's ratings or titles as text"},
     {"info", info_command, "describe a store or a model"},
     {"verify", verify_command, "check every checksum of a store or a model"},
     {"synth", synth_command, "generate ratings shaped like MovieLens"},

@@ -27,18 +27,17 @@ static bool print_predictions(void *context, const cofi_prediction *predictions,
 int predict_command(int argc, char **argv)
 {
     arguments given;
-    usage usage = {"MODEL PAIRS",
+    usage usage = {"MODEL PAIRS...",
                    "Predict a rating for each row of user and item in PAIRS, which may be -.",
-                   .reads_ratings = true};
+                   .takes_folder = true, .reads_ratings = true};
     arguments_parse(argc, argv, usage, &given);
-    given.input.path = given.operands[1];
 
     listing listing = {0};
     cofi_error error;
     cofi_model *model = NULL;
     cofi_status status = results_open(&listing.out, given.output, given.json, &error);
     if (status == COFI_OK)
-        status = cofi_model_open(given.operands[0], &given.runtime, &model, &error);
+        status = cofi_model_open(given.folder, &given.runtime, &model, &error);
     if (status == COFI_OK)
         status =
             cofi_predict(model, &given.input, &given.runtime, print_predictions, &listing, &error);

@@ -3,7 +3,6 @@
 #include "console.h"
 #include "format.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -48,7 +47,9 @@ static char *put_value(const results *out, char *at, const value *value)
                : out->format == AS_JSON ? format_for_json(at, value->text)
                                         : format_for_terminal(at, value->text);
     case VALUE_WHOLE:
-        return at + sprintf(at, "%" PRIu64, value->whole);
+        return format_whole(at, value->whole);
+    case VALUE_FLOAT:
+        return format_float(at, (float)value->real);
     case VALUE_FLAG:
         return stpcpy(at, value->flag ? "true" : "false");
     case VALUE_REAL:
@@ -76,17 +77,22 @@ static void put_line(results *out, const value *values, bool of_keys)
             at += sprintf(at, "%*s",
                           at - start < COLUMN_WIDTH ? COLUMN_WIDTH - (int)(at - start) : 1, "");
         else
-            *at++ = ',';
+            *at++ = out->format == AS_WORDS ? ' ' : ',';
         end(out, at);
     }
 }
 
 void results_row(results *out, const value *values)
 {
-    if (!out->has_header && out->format != AS_JSON)
+    if (!out->has_header && (out->format == AS_CSV || out->format == AS_TABLE))
         put_line(out, values, true);
     out->has_header = true;
     put_line(out, values, false);
+}
+
+void results_line(results *out, const char *line)
+{
+    end(out, stpcpy(stpcpy(begin(out), line), "\n"));
 }
 
 void results_record(results *out, const value *values)

@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *key;
-    enum { VALUE_TEXT, VALUE_WHOLE, VALUE_REAL, VALUE_SCORE, VALUE_FLAG } type;
+    enum { VALUE_TEXT, VALUE_WHOLE, VALUE_REAL, VALUE_SCORE, VALUE_FLOAT, VALUE_FLAG } type;
     union {
         cofi_text text;
         uint64_t whole;
@@ -33,6 +33,10 @@ typedef struct {
     {                                      \
         key, VALUE_SCORE, .real = (number) \
     } /* a float's worth of digits, fast */
+#define FLOAT(key, number)                 \
+    {                                      \
+        key, VALUE_FLOAT, .real = (number) \
+    } /* exactly */
 #define FLAG(key, truth)                 \
     {                                    \
         key, VALUE_FLAG, .flag = (truth) \
@@ -41,7 +45,12 @@ typedef struct {
 enum { RESULTS_BUFFER_BYTES = 64 * 1024 };
 
 typedef struct {
-    enum { AS_CSV, AS_JSON, AS_TABLE } format;
+    enum {
+        AS_CSV,
+        AS_JSON,
+        AS_TABLE,
+        AS_WORDS
+    } format; /* words have blanks between them, and no header */
     cofi_output *output;
     cofi_status status; /* of the first write that failed; later ones do nothing */
     cofi_error error;
@@ -57,6 +66,8 @@ void results_row(results *out, const value *values);
 
 /* The only one: a terminal gets a line for each value. */
 void results_record(results *out, const value *values);
+
+void results_line(results *out, const char *line);
 
 void results_flush(results *out);
 

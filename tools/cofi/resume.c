@@ -11,14 +11,14 @@ int resume_command(int argc, char **argv)
         {0},
     };
     arguments given;
-    usage usage = {"MODEL", "Carry on training from the last checkpoint.", .device = &run.device,
-                   .options = options};
+    usage usage = {"MODEL", "Carry on training from the last checkpoint.", .takes_folder = true,
+                   .device = &run.device, .options = options};
     arguments_parse(argc, argv, usage, &given);
 
     results out;
     cofi_error error;
     cofi_status status = run_attach(&run, &given, given.output, &out, &error);
     if (status == COFI_OK)
-        status = cofi_resume(given.operands[0], epochs, &run, NULL, &error);
+        status = cofi_resume(given.folder, epochs, &run, NULL, &error);
     return results_finish(&out, status, &error);
 }

@@ -12,7 +12,7 @@ static void summarise(const char *path)
         return;
     const cofi_store_info *store = &info.store;
     console_say("saved %s: %" PRIu64 " users, %" PRIu64 " items, %" PRIu64 " ratings (%" PRIu64
-                " duplicates replaced, %" PRIu64 " unrated rows skipped)",
+                " duplicates merged, %" PRIu64 " unrated rows skipped)",
                 path, store->users, store->items, store->ratings, store->duplicates,
                 store->unrated);
 }
@@ -50,18 +50,19 @@ int train_command(int argc, char **argv)
     };
     arguments given;
     usage usage = {
-        "DATA|INPUT",
+        "DATA|INPUT...",
         "Train a model on a store, or on a ratings file, which may be -."
         "\vThe rate, the penalties and the first spread default to values scaled to the ratings.",
         .output = "MODEL",
         .reads_ratings = true,
+        .makes_store = true,
         .device = &train.run.device,
         .options = options};
     arguments_parse(argc, argv, usage, &given);
     train.force = given.force;
     train.validation = given.input;
     train.validation.path = validation;
-    given.input.path = given.operands[0];
+    train.validation.more_count = 0;
 
     results out;
     cofi_error error;

@@ -1,0 +1,186 @@
+/* A row for each rating, with or without a header. */
+#include "input/formats/columns.h"
+#include "input/parser.h"
+
+#include <inttypes.h>
+
+enum { MOST_TITLE_LINES = 10 };
+
+static const cofi_text *cell_of(const parser *parser, const layout *layout, int role)
+{
+    return layout->column[role] == NO_COLUMN ? NULL : &parser->row.cell[layout->column[role]];
+}
+
+/* Files that were joined end to end have their header again in the middle. */
+static bool repeats_header(const cells *row, const layout *layout)
+{
+    const cofi_text *header = layout->header.data;
+    return header && same_text(row->cell[layout->column[USERS]], header[layout->column[USERS]]) &&
+           same_text(row->cell[layout->column[ITEMS]], header[layout->column[ITEMS]]);
+}
+
+/* Spreadsheets end some rows, the first among them, with empty cells. */
+static bool differs_by_padding(const cells *row, const layout *layout)
+{
+    return row->count >= layout->least_width && row->count <= row->capacity &&
+           cells_are_blank(row, layout->width);
+}
+
+static size_t least_width(const layout *layout, const cells *first)
+{
+    size_t width = first->count;
+    while (width > 0 && first->cell[width - 1].size == 0)
+        width--;
+    for (int role = 0; role < ROLES; role++)
+        if (layout->column[role] != NO_COLUMN && layout->column[role] >= width)
+            width = layout->column[role] + 1;
+    return width;
+}
+
+PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char lead[2],
+                             cofi_error *error)
+{
+    const cells *row = &parser->row;
+    if (lead[0] == '#' &&
+        (lead[1] == ' ' || layout->hash_is_comment || row->count != layout->width))
+        return true;
+    if (row->open_quote || (row->count != layout->width && !differs_by_padding(row, layout)))
+        return cells_are_blank(row, 0) || parser_refuse_width(row, layout->width, error);
+    if (layout->column[RATING_COLUMN] == NO_COLUMN && repeats_header(row, layout))
+        return true;
+    return parser_add(parser, layout, *cell_of(parser, layout, USERS),
+                      *cell_of(parser, layout, ITEMS), cell_of(parser, layout, RATING_COLUMN),
+                      cell_of(parser, layout, TIME_COLUMN), error) ||
+           (error->status == COFI_BAD_INPUT &&
+            (cells_are_blank(row, 0) || repeats_header(row, layout)));
+}
+
+static bool parse(parser *parser, const layout *layout, cofi_error *error)
+{
+    return parser_each_row(parser, layout, parse_row, error);
+}
+
+static separator split(const layout *layout, sample *sample, cofi_text text)
+{
+    if (!layout->separator)
+        return sample_choose_separator(sample, text);
+    sample_split(sample, text, layout->separator);
+    return layout->separator;
+}
+
+static bool has_number(const cells *row)
+{
+    for (size_t i = 0; i < row->count && i < row->capacity; i++)
+        if (is_number(row->cell[i]))
+            return true;
+    return false;
+}
+
+static size_t known_names(const layout *layout, const cells *row)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < row->count && i < row->capacity; i++)
+        known += columns_know(layout->input, row->cell[i]);
+    return has_number(row) ? 0 : known;
+}
+
+/* Whether a first line such as "#tag,x,4" is a row like those after it. */
+static bool starts_with_data(const layout *layout, const beginning *start)
+{
+    const sample *sample = start->sample;
+    return split(layout, start->sample, start->text) != ' ' &&
+           !sample_mostly(sample, 1, 0, is_number) &&
+           (sample->count == 1 || sample->row[1].count == sample->row[0].count);
+}
+
+/* Passes over "sep=;" and comments. numpy.savetxt writes its header as a comment. */
+static void skip_preamble(layout *layout, beginning *start)
+{
+    while (start->text.size) {
+        cofi_text rest = start->text, line = take_line(&rest);
+        cofi_text after_hash = {line.bytes + 1, (size_t)(rest.bytes - line.bytes) - 1};
+        if (line.size == 5 && strncmp(line.bytes, "sep=", 4) == 0 && line.bytes[4] != ':' &&
+            line.bytes[4] != '"') {
+            layout->separator = line.bytes[4];
+        } else if (line.size && *line.bytes == '#') {
+            split(layout, start->sample, after_hash);
+            const cells *row = &start->sample->row[0];
+            if (known_names(layout, row) >= SIDES && known_names(layout, row) + 1 >= row->count) {
+                start->text = (cofi_text){start->text.bytes + 1, start->text.size - 1};
+                return;
+            }
+            if (line.bytes[1] != ' ' && starts_with_data(layout, start))
+                return;
+        } else if (line.bytes[strspn(line.bytes, " \t\r,;")] != '\n') {
+            return;
+        }
+        skip_line(layout, start);
+    }
+}
+
+/* Lines above a header that names the user and the item are a title, unless they could be data. */
+static void skip_title(layout *layout, beginning *start)
+{
+    cofi_text rest = start->text;
+    size_t widest_data = 0;
+    for (uint64_t lines = 0; lines <= MOST_TITLE_LINES && rest.size; lines++) {
+        cofi_text from = rest;
+        take_line(&rest);
+        separator found =
+            split(layout, start->sample, (cofi_text){from.bytes, from.size - rest.size});
+        const cells *row = &start->sample->row[0];
+        size_t known = known_names(layout, row), filled = 0;
+        for (size_t i = 0; i < row->count && i < row->capacity; i++)
+            filled += row->cell[i].size > 0;
+        if (known >= SIDES && (found != ' ' || known + 1 >= filled)) {
+            if (widest_data < filled) {
+                start->text = from;
+                layout->first_line += lines;
+            }
+            return;
+        }
+        if (found != ' ' && has_number(row) && filled > widest_data)
+            widest_data = filled;
+    }
+}
+
+/* A row of words is no header by that alone: it may be a row whose rating is bad. */
+static bool starts_with_header(const layout *layout, const sample *sample)
+{
+    return known_names(layout, &sample->row[0]) > 0 ||
+           (!has_number(&sample->row[0]) && sample_mostly(sample, 1, 0, is_number) &&
+            sample_mostly(sample, 1, 1, is_number));
+}
+
+bool delimited_study(layout *layout, beginning *start, cofi_error *error)
+{
+    const sample *sample = start->sample;
+    skip_preamble(layout, start);
+    skip_title(layout, start);
+    if (start->text.size == 0)
+        return fail(error, COFI_BAD_INPUT, "%s has no rows in its first %d bytes", start->name,
+                    COFI_MAX_LINE_BYTES);
+    layout->parse = parse;
+    layout->separator = split(layout, start->sample, start->text);
+    layout->width = sample->row[0].count;
+    if (layout->width > COFI_MAX_COLUMNS)
+        return fail(
+            error, COFI_BAD_INPUT,
+            "%s:%" PRIu64
+            ": the row has more than %d columns (--wide reads a table with a column for each user)",
+            start->name, layout->first_line, COFI_MAX_COLUMNS);
+
+    bool has_header = starts_with_header(layout, sample);
+    layout->hash_is_comment = sample_mostly(sample, has_header, 0, is_number);
+    if (has_header) {
+        if (!layout_keep_header(layout, start->name,
+                                (cofi_text){start->text.bytes, sample->first_end}, error))
+            return false;
+        start->text = (cofi_text){start->text.bytes + sample->first_end,
+                                  start->text.size - sample->first_end};
+    }
+    if (!columns_choose(layout, start, error))
+        return false;
+    layout->least_width = least_width(layout, &sample->row[0]);
+    return true;
+}

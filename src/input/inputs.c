@@ -1,0 +1,146 @@
+#include "input/inputs.h"
+
+#include "base/arithmetic.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+static const double usual_bad_percent = 1;
+
+const char *input_path(const cofi_input *input, size_t i)
+{
+    return i == 0 ? input->path : i <= input->more_count ? input->more_paths[i - 1] : NULL;
+}
+
+static bool can_read(const char *path, cofi_error *error)
+{
+    return !path || strcmp(path, "-") == 0 || access(path, R_OK) == 0 ||
+           fail_errno(error, "cannot open %s", path);
+}
+
+bool inputs_check_paths(const cofi_input *input, cofi_error *error)
+{
+    bool ok = can_read(input->names, error);
+    for (size_t i = 0; ok && i <= input->more_count; i++)
+        ok = can_read(input_path(input, i), error);
+    return ok;
+}
+
+static bool check_file(const inputs *inputs, cofi_error *error)
+{
+    const layout *layout = &inputs->layout;
+    return inputs->listed == layout->declared_rows ||
+           fail(error, COFI_BAD_INPUT,
+                "%s declares %" PRIu64 " entries and has %" PRIu64 ": is it truncated?",
+                inputs->where.name, layout->declared_rows, inputs->listed);
+}
+
+static bool check_all(const inputs *inputs, cofi_error *error)
+{
+    row_counts counts = inputs->counts;
+    double allowed =
+        inputs->input->most_bad_percent > 0 ? inputs->input->most_bad_percent : usual_bad_percent;
+    double percent =
+        100 * (double)counts.bad / (double)larger(counts.rows + counts.unrated + counts.bad, 1);
+    if (percent > allowed)
+        return fail(error, COFI_BAD_INPUT,
+                    "%.3g%% of the rows are bad, which is over %g%% (--max-bad-rows raises that); "
+                    "the first is %.800s",
+                    percent, allowed, inputs->first_bad.message);
+    if (counts.bad)
+        job_notice(inputs->job, "skipped %" PRIu64 " bad rows; the first is %s", counts.bad,
+                   inputs->first_bad.message);
+    return counts.rows > 0 || fail(error, COFI_BAD_INPUT, "%s has %s", inputs->where.name,
+                                   counts.unrated || counts.bad ? "no ratings: every row is unrated"
+                                                                : "a header and no rows");
+}
+
+bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *error)
+{
+    const cofi_input *input = inputs->input;
+    const char *path = input_path(input, inputs->opened);
+    if (input->more_count >= MOST_INPUTS || (unsigned)input->duplicates > COFI_DUPLICATES_ERROR)
+        return fail(error, COFI_BAD_ARGUMENT,
+                    "there are more than %d inputs, or no such rule for duplicates", MOST_INPUTS);
+    if (!check_file(inputs, error))
+        return false;
+    lines_close(&inputs->source);
+    *finished = !path;
+    if (!path)
+        return check_all(inputs, error);
+
+    char before[sizeof inputs->layout.description];
+    memcpy(before, inputs->layout.description, sizeof before);
+    inputs->opened++;
+    if (!locate(path, &inputs->where, NULL, error) ||
+        !lines_open(&inputs->source, &inputs->where, input->encoding, inputs->job, room, error) ||
+        !layout_find(&inputs->layout, &inputs->source, input, inputs->reading, error))
+        return false;
+    inputs->line = inputs->layout.first_line - 1;
+    inputs->listed = inputs->declared[USERS] = inputs->declared[ITEMS] = 0;
+    if (strcmp(before, inputs->layout.description) != 0)
+        job_notice(inputs->job, "%s: %s", inputs->where.name, inputs->layout.description);
+    return true;
+}
+
+bool inputs_take(inputs *inputs, parser *parser, piece *piece, bool *ended, cofi_error *error)
+{
+    layout *layout = &inputs->layout;
+    *piece = (struct piece){0};
+    if (!lines_next(&inputs->source, &parser->text, error))
+        return false;
+    *ended = parser->text.size == 0;
+    if (!*ended && layout->prepare)
+        layout->prepare(layout, parser);
+
+    for (side side = USERS; *ended && inputs->reading == READ_TO_STORE && side <= ITEMS; side++) {
+        uint64_t done = inputs->declared[side];
+        inputs->declared[side] = smaller(done + PIECE_DECLARED_IDS, layout->declared[side]);
+        *piece = (struct piece){inputs->input->transpose ? other_side(side) : side, done + 1,
+                                inputs->declared[side]};
+        *ended = inputs->declared[side] == done;
+    }
+    return parser->text.size ||
+           job_progress(inputs->job, (cofi_progress){"reading", "bytes"}, error);
+}
+
+static const char *advice(const inputs *inputs, const piece_report *report)
+{
+    const layout *layout = &inputs->layout;
+    if (report->bad == 0 || report->first_bad.status != COFI_BAD_INPUT ||
+        inputs->input->skip_bad_rows)
+        return "";
+    bool maybe_header = !layout->header.data && inputs->line + report->first_bad_line == 1;
+    return maybe_header ? " (if this is a header, --rating-column names the rating; "
+                          "--skip-bad-rows skips such rows)"
+                        : " (--skip-bad-rows skips such rows)";
+}
+
+bool inputs_count(inputs *inputs, parser *parser, bool parsed, cofi_error *error)
+{
+    const piece_report *report = &parser->report;
+    if (!parsed || (report->bad && inputs->counts.bad == 0))
+        error_set(parsed ? &inputs->first_bad : error, report->first_bad.status,
+                  "%.400s:%" PRIu64 ": %.400s%s", inputs->where.name,
+                  inputs->line + report->first_bad_line, report->first_bad.message,
+                  advice(inputs, report));
+
+    stamped_entry *entries = parser->entries.data;
+    size_t count = parser->entries.size / sizeof *entries;
+    for (size_t i = 0; parsed && report->has_origins && i < count; i++)
+        if (origin_of(entries[i].stamp).line)
+            entries[i].stamp = stamp_from(
+                (origin){inputs->opened - 1, inputs->line + origin_of(entries[i].stamp).line});
+    inputs->line += report->lines;
+    inputs->listed += report->listed;
+    inputs->counts.rows += count;
+    inputs->counts.unrated += report->unrated;
+    inputs->counts.bad += report->bad;
+    return parsed;
+}
+
+void inputs_close(inputs *inputs)
+{
+    lines_close(&inputs->source);
+    layout_free(&inputs->layout);
+}

@@ -1,0 +1,52 @@
+/* Goes through the files of an input in turn, piece by piece, and keeps the count of what they
+ * held. */
+#ifndef INPUT_INPUTS_H
+#define INPUT_INPUTS_H
+
+#include "input/parser.h"
+
+typedef struct {
+    uint64_t rows, unrated, bad;
+} row_counts;
+
+typedef struct {
+    const cofi_input *input;
+    reading reading;
+    const job *job;
+    row_counts counts;
+    cofi_error first_bad;
+
+    /* The file under way. */
+    size_t opened; /* how many have been */
+    location where;
+    lines source;
+    layout layout;
+    uint64_t line, listed;
+    uint64_t declared[SIDES]; /* so far */
+} inputs;
+
+/* A piece of text, or of the ids that a matrix declares. */
+typedef struct piece {
+    side side;
+    uint64_t first, last; /* 0 for text */
+} piece;
+
+/* The path of input `i`, counting from 0, or NULL past the last. */
+const char *input_path(const cofi_input *input, size_t i);
+
+/* Fails if a file is missing, so that this is known before the others have been read. */
+bool inputs_check_paths(const cofi_input *input, cofi_error *error);
+
+/* Checks the last file, and opens the next. After the last, checks them all and sets `*finished`.
+ */
+bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *error);
+
+/* Readies the parser for the file's next piece, or sets `*ended`. */
+bool inputs_take(inputs *inputs, parser *parser, piece *piece, bool *ended, cofi_error *error);
+
+/* Counts a parsed piece, in order, and gives its lines their numbers in the file. */
+bool inputs_count(inputs *inputs, parser *parser, bool parsed, cofi_error *error);
+
+void inputs_close(inputs *inputs);
+
+#endif

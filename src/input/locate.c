@@ -1,0 +1,126 @@
+#include "input/locate.h"
+
+#include "base/arithmetic.h"
+#include "base/file.h"
+#include "input/bytes/stream.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+/* The first whose ratings, and whose two marks, are there. */
+static const struct layout {
+    const char *ratings, *titles, *encoding, *marks[2];
+} layouts[] = {
+    {"ratings.csv", "movies.csv"},                                    /* 20M and later */
+    {"ratings.dat", "movies.dat", "latin1", {"users.dat", "README"}}, /* 1M */
+    {"ratings.dat", "movies.dat"},                                    /* 10M */
+    {"u.data", "u.item", "latin1"},                                   /* 100K */
+};
+
+typedef struct {
+    const char *path;
+    bool is_zip;
+    buffer names; /* each ends in a zero */
+} listing;
+
+static const char *base_name(const char *name)
+{
+    return strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+}
+
+/* Counts the files called `wanted`, or all that could be data, and gives the last. */
+static size_t search(const listing *listing, const char *wanted, const char **found)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < listing->names.size;) {
+        const char *name = (const char *)listing->names.data + at, *base = base_name(name);
+        at += strlen(name) + 1;
+        if (wanted ? strcmp(base, wanted) == 0
+                   : *base != '.' && strncasecmp(base, "readme", 6) != 0) {
+            *found = name;
+            count++;
+        }
+    }
+    return count;
+}
+
+static bool list_folder(listing *listing, cofi_error *error)
+{
+    DIR *folder = opendir(listing->path);
+    if (!folder)
+        return fail_errno(error, "cannot open %s", listing->path);
+    bool ok = true;
+    for (struct dirent *entry; ok && (entry = readdir(folder));)
+        ok = entry->d_type == DT_DIR ||
+             buffer_append(&listing->names, entry->d_name, strlen(entry->d_name) + 1, error);
+    closedir(folder);
+    return ok;
+}
+
+static void point_at(location *location, const listing *listing, const char *name)
+{
+    snprintf(location->name, sizeof location->name, "%s/%s", listing->path, name);
+    snprintf(location->path, sizeof location->path, "%.*s", PATH_MAX - 1,
+             listing->is_zip ? listing->path : location->name);
+    snprintf(location->member, sizeof location->member, "%s", listing->is_zip ? name : "");
+}
+
+static bool choose(const listing *listing, location *ratings, location *titles, cofi_error *error)
+{
+    const char *found, *mark;
+    for (const struct layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++) {
+        if (search(listing, layout->ratings, &found) != 1 ||
+            (layout->marks[0] && !(search(listing, layout->marks[0], &mark) &&
+                                   search(listing, layout->marks[1], &mark))))
+            continue;
+        point_at(ratings, listing, found);
+        if (titles && search(listing, layout->titles, &found) == 1) {
+            point_at(titles, listing, found);
+            titles->encoding = layout->encoding;
+        }
+        return true;
+    }
+    size_t files = search(listing, NULL, &found);
+    if (files == 1)
+        point_at(ratings, listing, found);
+    return files == 1 || fail(error, COFI_BAD_INPUT,
+                              "%s holds %zu files, and not one ratings.csv, ratings.dat or u.data: "
+                              "name the files to read",
+                              listing->path, files);
+}
+
+static bool is_zip(const char *path)
+{
+    char magic[4];
+    cofi_error ignored;
+    file *file = file_open(NULL, path, O_RDONLY, &ignored);
+    bool zip = file && file_read(file, magic, sizeof magic, 0, &ignored) &&
+               memcmp(magic, "PK\3\4", sizeof magic) == 0;
+    file_close(file);
+    return zip;
+}
+
+bool locate(const char *path, location *ratings, location *titles, cofi_error *error)
+{
+    struct stat status = {0};
+    bool piped = strcmp(path, "-") == 0;
+    *ratings = (location){0};
+    if (titles)
+        *titles = (location){0};
+    if (!piped && stat(path, &status) != 0)
+        return fail_errno(error, "cannot open %s", path);
+
+    listing listing = {path, S_ISREG(status.st_mode) && is_zip(path)};
+    if (!listing.is_zip && !S_ISDIR(status.st_mode)) {
+        snprintf(ratings->path, sizeof ratings->path, "%s", path);
+        snprintf(ratings->name, sizeof ratings->name, "%s", piped ? "standard input" : path);
+        return true;
+    }
+    bool ok =
+        (listing.is_zip ? zip_list(path, &listing.names, error) : list_folder(&listing, error)) &&
+        choose(&listing, ratings, titles, error);
+    buffer_free(&listing.names);
+    return ok;
+}

@@ -1,0 +1,166 @@
+/* A store's ids and ratings, handed to a caller one by one. */
+#include "base/arithmetic.h"
+#include "base/job.h"
+#include "store/id_table.h"
+#include "store/tile_read.h"
+
+cofi_status cofi_store_open(const char *path, cofi_store **store, cofi_error *error)
+{
+    *store = store_open_path(path, error);
+    return status_of(*store, error);
+}
+
+void cofi_store_close(cofi_store *store)
+{
+    store_close(store);
+}
+
+cofi_store_info cofi_store_describe(const cofi_store *store)
+{
+    return store_describe(&store->record);
+}
+
+static bool stopped(cofi_error *error)
+{
+    return fail(error, COFI_CANCELLED, "stopped while listing");
+}
+
+static uint64_t first_index(const store *store, side side, uint32_t block)
+{
+    uint64_t index = 0;
+    while (block-- > 0)
+        index += store_rows(store, side, block);
+    return index;
+}
+
+/* What a reader holds for the first block of a pack's lists. Dealing makes the others much alike.
+ */
+static bool list_memory(const pack *table, size_t part, size_t *bytes, cofi_error *error)
+{
+    buffer frame = {0};
+    bool ok = part >= table->count || pack_read(table, part, &frame, error);
+    *bytes +=
+        ID_READER_BYTES / 2 + frame.size +
+        (frame.size ? smaller(ZSTD_getFrameContentSize(frame.data, frame.size), 17 * MIB) * 5 / 4
+                    : 0);
+    buffer_free(&frame);
+    return ok;
+}
+
+static bool block_memory(const store *store, side side, size_t *bytes, cofi_error *error)
+{
+    return list_memory(store->ids[side], id_list_part(store->grid.blocks[side], 0), bytes, error);
+}
+
+cofi_status cofi_list_ids(const cofi_store *store, bool of_items, const cofi_runtime *runtime,
+                          cofi_member_sink *sink, void *context, cofi_error *error)
+{
+    side side = of_items ? ITEMS : USERS;
+    bool titled = of_items && store->titles;
+    size_t needed = store_memory(store);
+    id_reader of_ids = {0}, of_titles = {0};
+    cofi_member member = {0};
+    allowance granted;
+    job job;
+    bool ok = job_begin(&job, runtime, error) && block_memory(store, side, &needed, error) &&
+              (!titled || list_memory(store->titles, 0, &needed, error)) &&
+              job_plan(&job, needed, 0, &granted, error);
+    for (uint32_t block = 0; ok && block < store->grid.blocks[side]; block++) {
+        const cofi_text *ids = id_read_block(&of_ids, store, side, block, error), *titles = NULL;
+        ok = ids && (!titled || (titles = id_read_titles(&of_titles, store, block, error)));
+        for (uint32_t row = 0; ok && row < store_rows(store, side, block); row++, member.index++) {
+            member.id = ids[row];
+            member.title = titles ? titles[row] : (cofi_text){"", 0};
+            ok = sink(context, &member) || stopped(error);
+        }
+    }
+    id_reader_free(&of_ids);
+    id_reader_free(&of_titles);
+    return status_of(ok, error);
+}
+
+typedef struct {
+    id_reader reader;
+    const cofi_text *ids;
+    uint64_t first_index;
+} named_block;
+
+typedef struct {
+    const store *store;
+    job job;
+    cofi_rating_sink *sink;
+    void *context;
+    tile_reader tiles;
+    named_block users[WINDOW_BLOCKS], items;
+    uint64_t done;
+} listing;
+
+static bool name_block(const store *store, side side, uint32_t block, named_block *named,
+                       cofi_error *error)
+{
+    named->first_index = first_index(store, side, block);
+    return (named->ids = id_read_block(&named->reader, store, side, block, error));
+}
+
+static cofi_member member_of(const named_block *block, size_t row)
+{
+    return (cofi_member){block->ids[row], {"", 0}, block->first_index + row};
+}
+
+static bool list_tile(listing *listing, size_t number, const named_block *users, cofi_error *error)
+{
+    const store *store = listing->store;
+    tile tile = {0};
+    if (store_ratings(store, number) &&
+        !tile_read(&listing->tiles, store, USERS, number, NULL, &tile, error))
+        return false;
+    for (size_t run = 0; run < tile.runs; run++) {
+        cofi_member user = member_of(users, tile.rows[run]);
+        for (size_t at = tile.starts[run]; at < tile.starts[run + 1]; at++) {
+            cofi_member item = member_of(&listing->items, tile.columns[at]);
+            if (!listing->sink(listing->context, &user, &item, tile.ratings[at]))
+                return stopped(error);
+        }
+    }
+    listing->done += tile.count;
+    return job_progress(
+        &listing->job,
+        (cofi_progress){"listing", "ratings", listing->done, store->record.info.ratings}, error);
+}
+
+/* Each item block's ids are read once for a whole window of user blocks. */
+static bool list_window(listing *listing, uint32_t first, uint32_t count, cofi_error *error)
+{
+    const store *store = listing->store;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = name_block(store, USERS, first + i, &listing->users[i], error);
+    for (uint32_t block = 0; ok && block < store->grid.blocks[ITEMS]; block++) {
+        ok = name_block(store, ITEMS, block, &listing->items, error);
+        for (uint32_t i = 0; ok && i < count; i++)
+            ok = list_tile(listing, grid_tile(store->grid, first + i, block), &listing->users[i],
+                           error);
+    }
+    return ok;
+}
+
+cofi_status cofi_list_ratings(const cofi_store *store, const cofi_runtime *runtime,
+                              cofi_rating_sink *sink, void *context, cofi_error *error)
+{
+    listing listing = {store, .sink = sink, .context = context};
+    size_t shared = store_memory(store) + tile_reader_memory(store), each = 0;
+    allowance granted = {0};
+    bool ok = job_begin(&listing.job, runtime, error) &&
+              block_memory(store, ITEMS, &shared, error) &&
+              block_memory(store, USERS, &each, error) &&
+              job_plan(&listing.job, shared + each, 0, &granted, error);
+    uint32_t blocks = store->grid.blocks[USERS],
+             width = ok ? (uint32_t)smaller(1 + granted.spare / each, WINDOW_BLOCKS) : 0;
+    for (uint32_t first = 0; ok && first < blocks; first += width)
+        ok = list_window(&listing, first, (uint32_t)smaller(width, blocks - first), error);
+    tile_reader_free(&listing.tiles);
+    id_reader_free(&listing.items.reader);
+    for (size_t i = 0; i < WINDOW_BLOCKS; i++)
+        id_reader_free(&listing.users[i].reader);
+    return status_of(ok, error);
+}

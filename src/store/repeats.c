@@ -1,0 +1,72 @@
+#include "store/repeats.h"
+
+#include "input/inputs.h"
+
+#include <inttypes.h>
+
+const char *const *cofi_duplicates_names(void)
+{
+    static const char *const names[] = {"latest", "mean", "sum", "error", NULL};
+    return names;
+}
+
+/* A time that cannot be read matters only here, and only between different ratings. */
+static bool keep_latest(stamped_entry *kept, const stamped_entry *later, const cofi_input *input,
+                        cofi_error *error)
+{
+    origin unreadable = origin_of(origin_of(kept->stamp).line ? kept->stamp : later->stamp);
+    if (unreadable.line && kept->entry.rating != later->entry.rating)
+        return fail(error, COFI_BAD_INPUT,
+                    "%s:%" PRIu64
+                    ": the time is neither a number nor an ISO date, and it decides between two "
+                    "ratings of one pair (--time-column none goes by input order)",
+                    input_path(input, unreadable.input), unreadable.line);
+    if (!(kept->stamp > later->stamp) && !origin_of(kept->stamp).line)
+        *kept = *later;
+    return true;
+}
+
+/*
+ * Rows have no stamps under these rules, so the stamp is free to hold their total, which a float
+ * would round. The rating's bits count them meanwhile.
+ */
+static void add_up(stamped_entry *kept, const stamped_entry *later)
+{
+    uint32_t count = 1;
+    if (isnan(kept->stamp))
+        kept->stamp = kept->entry.rating;
+    else
+        memcpy(&count, &kept->entry.rating, sizeof count);
+    count += count < UINT32_MAX;
+    memcpy(&kept->entry.rating, &count, sizeof count);
+    kept->stamp += later->entry.rating;
+}
+
+float repeats_rating(const stamped_entry *merged, cofi_duplicates rule)
+{
+    uint32_t count;
+    if (rule == COFI_DUPLICATES_LATEST || isnan(merged->stamp))
+        return merged->entry.rating;
+    memcpy(&count, &merged->entry.rating, sizeof count);
+    return (float)(merged->stamp / (rule == COFI_DUPLICATES_MEAN ? count : 1));
+}
+
+bool repeats_merge(stamped_entry *kept, const stamped_entry *later, const cofi_input *input,
+                   cofi_error *error)
+{
+    origin first = origin_of(kept->stamp), second = origin_of(later->stamp);
+    switch (input->duplicates) {
+    case COFI_DUPLICATES_LATEST:
+        return keep_latest(kept, later, input, error);
+    case COFI_DUPLICATES_MEAN:
+    case COFI_DUPLICATES_SUM:
+        add_up(kept, later);
+        return fabsf(repeats_rating(kept, input->duplicates)) <= 1e30F ||
+               fail(error, COFI_BAD_INPUT, "a sum of ratings is beyond the limit of 1e30");
+    case COFI_DUPLICATES_ERROR:
+        break;
+    }
+    return fail(error, COFI_BAD_INPUT, "%s:%" PRIu64 ": this pair is already rated, at %s:%" PRIu64,
+                input_path(input, second.input), second.line, input_path(input, first.input),
+                first.line);
+}

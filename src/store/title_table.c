@@ -1,0 +1,126 @@
+#include "store/title_table.h"
+
+#include "base/arithmetic.h"
+#include "input/titles.h"
+#include "store/id_table.h"
+#include "store/row_notes.h"
+
+#include <inttypes.h>
+
+/* The sample, the pieces, a reader of ids, a compressor and the smallest batch. */
+static const size_t working_bytes = 7 * MIB;
+
+typedef struct {
+    uint32_t number, size;
+} title_head;
+
+typedef struct {
+    store *store;
+    row_notes *notes;
+    size_t batch_bytes;
+    uint64_t unmatched;
+    char first_unmatched[48];
+
+    /* The batch under way. */
+    dictionary ids;
+    buffer titles; /* each follows its title_head */
+    buffer places;
+    id_reader reader;
+} titling;
+
+static bool place_batch(titling *titling, cofi_error *error)
+{
+    place *places = buffer_resize(&titling->places, titling->ids.size * sizeof *places, error);
+    bool ok =
+        places && id_find(&titling->reader, titling->store, ITEMS, &titling->ids, places, 1, error);
+    title_head head;
+    for (size_t at = 0; ok && at < titling->titles.size; at += sizeof head + head.size) {
+        const char *bytes = (const char *)titling->titles.data + at;
+        memcpy(&head, bytes, sizeof head);
+        cofi_text id = dictionary_id(&titling->ids, head.number);
+        if (places[head.number] != NOWHERE)
+            ok = row_notes_add(titling->notes, places[head.number],
+                               (cofi_text){bytes + sizeof head, head.size}, 0, error);
+        else if (titling->unmatched++ == 0)
+            snprintf(titling->first_unmatched, sizeof titling->first_unmatched, "%.*s",
+                     (int)id.size, id.bytes);
+    }
+    dictionary_clear(&titling->ids);
+    titling->titles.size = 0;
+    return ok;
+}
+
+static bool take_title(void *context, cofi_text id, cofi_text title, cofi_error *error)
+{
+    titling *titling = context;
+    const id_slot *slot = dictionary_reserve(&titling->ids, 1, error)
+                              ? dictionary_add(&titling->ids, id_hash(id), id, error)
+                              : NULL;
+    return slot &&
+           buffer_append(&titling->titles, &(title_head){slot->number, (uint32_t)title.size},
+                         sizeof(title_head), error) &&
+           buffer_append(&titling->titles, title.bytes, title.size, error) &&
+           (titling->titles.size + titling->ids.text.size + 128 * (size_t)titling->ids.size <
+                titling->batch_bytes ||
+            place_batch(titling, error));
+}
+
+static bool write_pack(const titling *titling, folder *folder, store_record *record,
+                       cofi_error *error)
+{
+    uint32_t blocks = titling->store->grid.blocks[ITEMS];
+    codec codec = {0};
+    pack_writer *pack = pack_create(folder, "titles", error);
+    bool ok = pack;
+    for (uint32_t block = 0; ok && block < blocks; block++) {
+        const noted_block *rows = row_notes_gather(titling->notes, block, error);
+        ok = rows && row_notes_put(titling->notes, store_rows(titling->store, ITEMS, block), &codec,
+                                   pack, block, error);
+        record->info.titles += ok ? rows->noted : 0;
+    }
+    ok = ok && pack_finish(pack, blocks, &record->titles, error);
+    pack_writer_close(pack);
+    codec_free(&codec);
+    return ok;
+}
+
+static bool read_titles(titling *titling, folder *folder, const location *where,
+                        const char *encoding, const job *job, cofi_error *error)
+{
+    size_t held = store_memory(titling->store) + working_bytes;
+    allowance granted;
+    if (!job_plan(job, held + STREAM_BYTES, 0, &granted, error))
+        return false;
+    titling->batch_bytes = MIB + granted.spare / 4;
+    titling->notes = row_notes_create(folder, titling->store->grid.blocks[ITEMS], 0, error);
+    return titling->notes && titles_read(where, encoding, job, take_title, titling, error) &&
+           place_batch(titling, error) &&
+           job_plan(job, held + granted.spare / 2 + row_notes_memory(titling->notes), 0, &granted,
+                    error);
+}
+
+bool title_table_write(folder *folder, const cofi_input *input, const job *job,
+                       store_record *record, cofi_error *error)
+{
+    location ratings, titles;
+    if (!(input->names ? locate(input->names, &titles, NULL, error)
+                       : locate(input->path, &ratings, &titles, error)))
+        return false;
+    if (!*titles.path)
+        return true;
+
+    titling titling = {store_open(folder_file(folder), record, error)};
+    bool ok = titling.store &&
+              read_titles(&titling, folder, &titles, input->encoding, job, error) &&
+              write_pack(&titling, folder, record, error);
+    if (ok && titling.unmatched)
+        job_notice(job, "%s: %" PRIu64 " ids match no rated item, such as \"%s\"", titles.name,
+                   titling.unmatched, titling.first_unmatched);
+    store_close(titling.store);
+    row_notes_close(titling.notes);
+    dictionary_free(&titling.ids);
+    buffer_free(&titling.titles);
+    buffer_free(&titling.places);
+    id_reader_free(&titling.reader);
+    return ok;
+}

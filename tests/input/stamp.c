@@ -1,0 +1,37 @@
+#include "input/stamp.h"
+#include "support/support.h"
+
+#include <time.h>
+
+static double parse(const char *text)
+{
+    return time_parse((cofi_text){text, strlen(text)});
+}
+
+Test(stamp, reads_dates_as_gmtime_writes_them)
+{
+    for (uint64_t i = 0; i < 5000; i++) {
+        char text[32];
+        struct tm date;
+        time_t seconds = (time_t)(random_at(1, i) % 8000000000) - 2000000000;
+        strftime(text, sizeof text, "%FT%TZ", gmtime_r(&seconds, &date));
+        cr_assert_eq(parse(text), (double)seconds, "%s", text);
+    }
+}
+
+Test(stamp, reads_zones_fractions_and_numbers_and_nothing_ambiguous)
+{
+    const char *const same[] = {"86400",
+                                "86400.0",
+                                "1970-01-02",
+                                "1970/1/2 00:00",
+                                "1970-01-02 05:30:00+05:30",
+                                "1970-01-01T19:00:00.000-0500",
+                                "1970-01-02 00:00:00 UTC"};
+    for (size_t i = 0; i < COUNT_OF(same); i++)
+        cr_expect_eq(parse(same[i]), 86400, "%s", same[i]);
+    const char *const unreadable[] = {"", "yesterday", "01/02/2024", "2024-13-01",
+                                      "2024-01-02 3:00 PM"};
+    for (size_t i = 0; i < COUNT_OF(unreadable); i++)
+        cr_expect(isnan(parse(unreadable[i])), "%s", unreadable[i]);
+}
