@@ -112,6 +112,9 @@ static bool refill(spool_cursor *cursor, cofi_error *error)
     if ((!cursor->chunk && !(cursor->chunk = allocate(1, spool->chunk_bytes, error))) ||
         !file_read(spool->file, cursor->chunk, spool->chunk_bytes, cursor->next_chunk, error))
         return false;
+    if (cursor->consumes)
+        fallocate(spool->file->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                  (off_t)cursor->next_chunk, (off_t)spool->chunk_bytes);
     cursor->at = cursor->chunk;
     cursor->end = cursor->at + spool->payload_bytes;
     memcpy(&cursor->next_chunk, cursor->end, sizeof(uint64_t));

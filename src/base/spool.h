@@ -25,6 +25,7 @@ uint64_t spool_size(const spool *spool, size_t bucket);
 /* Reads one bucket from its start. Once appending is over, each thread may have its own. */
 typedef struct {
     uint64_t left; /* bytes not yet read */
+    bool consumes; /* set this after rewinding to give up the disk space and page cache behind */
     const spool *spool;
     size_t bucket;
     uint64_t next_chunk;

@@ -2,6 +2,8 @@
 #ifndef INPUT_CELLS_H
 #define INPUT_CELLS_H
 
+#include "kernels/scan.h"
+
 #include <cofi/store.h>
 
 #include <string.h>
@@ -41,15 +43,39 @@ static inline char *find_delimiter(char *at, separator separator)
     }
 }
 
+/* Splits a short row without blanks or quotes, and returns the next. NULL for any other row. */
+static inline char *split_plain(char *at, separator separator, cells *row)
+{
+    byte_masks masks = scan_bytes(at, separator, '"');
+    if (!masks.low || separator == ':' || separator == ' ' || row->capacity < SCAN_BYTES)
+        return NULL;
+    size_t length = (size_t)__builtin_ctzll(masks.low), start = 0, count = 0;
+    char *line_feed = at + length + (at[length] == '\r');
+    if (*line_feed != '\n')
+        return NULL;
+    cofi_text *cell = row->cell;
+    for (uint64_t ends = masks.equal & (masks.low ^ (masks.low - 1)); ends; ends &= ends - 1) {
+        size_t end = (size_t)__builtin_ctzll(ends);
+        cell[count++] = (cofi_text){at + start, end - start};
+        start = end + 1;
+    }
+    cell[count] = (cofi_text){at + start, length - start};
+    row->count = count + 1;
+    return line_feed + 1;
+}
+
 /*
- * Splits the row at `at`, and returns the next. `limit` follows a line feed, and has 8 readable
- * bytes after it.
+ * Splits the row at `at`, and returns the next. `limit` follows a line feed, and has SCAN_BYTES
+ * readable bytes after it.
  */
 static inline char *cells_split(char *at, const char *limit, separator separator, cells *row)
 {
     size_t step = separator == ':' ? 2 : 1;
     row->open_quote = false;
     row->breaks = 0;
+    char *next = *at == '"' ? NULL : split_plain(at, separator, row);
+    if (next)
+        return next;
     for (size_t count = 0;;) {
         cofi_text *cell = &row->cell[count < row->capacity ? count : row->capacity];
         bool quoted = *at == '"';

@@ -7,7 +7,7 @@
 #include "input/locate.h"
 
 /* A piece holds at most this much, and is followed by LINES_SLACK line feeds or later bytes. */
-enum { PIECE_BYTES = COFI_MAX_LINE_BYTES + 1, LINES_SLACK = 16 };
+enum { PIECE_BYTES = COFI_MAX_LINE_BYTES + 1, LINES_SLACK = SCAN_BYTES };
 
 /* All zeros is a closed one. */
 typedef struct {

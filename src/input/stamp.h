@@ -39,16 +39,28 @@ static inline origin origin_of(double stamp)
 /* A number as it is, an ISO 8601 date as seconds since 1970, and NO_STAMP for anything else. */
 double time_parse_any(cofi_text text);
 
+/* Reads eight digits at once. Sets bits in `*wrong` if any byte is not a digit. */
+static inline uint64_t eight_digits(uint64_t bytes, uint64_t *wrong)
+{
+    uint64_t digits = bytes ^ 0x3030303030303030U;
+    *wrong |= (digits | (digits + 0x7676767676767676U)) & 0x8080808080808080U;
+    digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FFU;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFFU;
+    return (digits * 10000 + (digits >> 32)) & 0xFFFFFFFFU;
+}
+
+/* Quick for 9 to 15 digits, which covers seconds and milliseconds since 1970. */
 static inline double time_parse(cofi_text text)
 {
-    uint64_t number = 0;
-    bool digits = text.size > 0 && text.size < 19;
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t digit = (uint8_t)(text.bytes[i] - '0');
-        digits &= digit <= 9;
-        number = number * 10 + digit;
-    }
-    return digits ? (double)(int64_t)number : time_parse_any(text);
+    if (text.size < 9 || text.size > 15)
+        return time_parse_any(text);
+    uint64_t first, last, wrong = 0, leading = 8 * (text.size - 8);
+    memcpy(&first, text.bytes, sizeof first);
+    memcpy(&last, text.bytes + text.size - sizeof last, sizeof last);
+    first = first << (64 - leading) | 0x3030303030303030U >> leading;
+    uint64_t number = eight_digits(first, &wrong) * 100000000;
+    number += eight_digits(last, &wrong);
+    return wrong ? time_parse_any(text) : (double)(int64_t)number;
 }
 
 /* Whether it is a date, or a number as large as the seconds since 1970 have been since 1973. */

@@ -44,12 +44,14 @@ static bool sort_by_tile(bucket_builder *builder, const buckets *all, cofi_error
     size_t *ends = sorted ? buffer_resize(&builder->ends, (tiles + 1) * sizeof *ends, error) : NULL;
     if (!ends)
         return false;
-    builder->entries.size = 0;
     if (tiles == 1) {
-        memcpy(sorted, entries, count * sizeof *sorted);
+        buffer unsorted = builder->sorted;
+        builder->sorted = builder->entries;
+        builder->entries = (buffer){unsorted.data, 0, unsorted.capacity};
         ends[0] = count;
         return true;
     }
+    builder->entries.size = 0;
     memset(ends, 0, builder->ends.size);
     for (size_t i = 0; i < count; i++)
         ends[grid_tile_of(all->grid, entries[i].entry) / all->count + 1]++;
@@ -92,7 +94,7 @@ static bool settle(const build *build, bool is_last, cofi_error *error)
             !build->sink(build->context, matrix->dropped.data, matrix->dropped.size / sizeof(entry),
                          error) ||
             !(is_last
-                  ? tile_matrix_complete(matrix, first, build->all->input->duplicates, error) &&
+                  ? tile_matrix_complete(matrix, error) &&
                         encode_tile(builder, grid_tile_of(build->all->grid, first->entry), error)
                   : tile_matrix_list(matrix, first, &builder->entries, error)))
             return false;

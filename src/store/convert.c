@@ -12,11 +12,8 @@
 #include "base/manifest.h"
 #include "base/pipeline.h"
 #include "store/census.h"
-#include "store/entry_spool.h"
-#include "store/tiler.h"
+#include "store/row_spool.h"
 #include "store/title_table.h"
-
-enum { SLICE_ENTRIES = 1024 };
 
 /* Buffers beyond these sizes gain nothing, and cost a small job time. */
 static const size_t most_id_buffers = 4 * MIB, most_rating_buffers = 64 * MIB;
@@ -28,9 +25,7 @@ typedef struct {
     store_record *record;
     size_t id_buffers; /* the spare of each census and each id writer */
 
-    spool *rows; /* each piece follows its piece_head */
-    uint64_t rows_read, rows_sorted;
-    bool stamped;
+    row_spool read;
     buffer batch_ends; /* in rows, as uint64_t */
     uint64_t ids[SIDES];
     grid grid;
@@ -39,10 +34,6 @@ typedef struct {
     tiler *tiler;
     int tiler_threads;
 } conversion;
-
-typedef struct {
-    uint32_t count, stamped;
-} piece_head;
 
 /* Refuses a budget that is too small for any conversion, before anything is read. */
 static bool plan(conversion *conversion, cofi_error *error)
@@ -60,25 +51,14 @@ static bool plan(conversion *conversion, cofi_error *error)
     return true;
 }
 
-static bool spool_rows(void *context, const stamped_entry *entries, size_t count, bool stamped,
-                       cofi_error *error)
-{
-    conversion *conversion = context;
-    piece_head head = {(uint32_t)count, stamped};
-    conversion->rows_read += count;
-    conversion->stamped |= stamped;
-    return count == 0 || (spool_append(conversion->rows, 0, &head, sizeof head, error) &&
-                          entries_append(conversion->rows, 0, entries, count, stamped, error));
-}
-
 static bool read_batches(conversion *conversion, reader *reader, cofi_error *error)
 {
     while (!reader_finished(reader)) {
-        if (!reader_read_batch(reader, UINT64_MAX, spool_rows, conversion, error) ||
+        if (!reader_read_batch(reader, UINT64_MAX, row_spool_add, &conversion->read, error) ||
             !census_add_batch(conversion->census[USERS], reader, error) ||
             !census_add_batch(conversion->census[ITEMS], reader, error))
             return false;
-        if (!buffer_append(&conversion->batch_ends, &conversion->rows_read, sizeof(uint64_t),
+        if (!buffer_append(&conversion->batch_ends, &conversion->read.rows, sizeof(uint64_t),
                            error))
             return false;
     }
@@ -96,7 +76,7 @@ static bool read_phase(conversion *conversion, cofi_error *error)
         job_plan(&conversion->job, reader_memory(), reader_lane_memory(), &granted, error) &&
         (reader =
              reader_open(conversion->input, READ_TO_STORE, &conversion->job, granted, error)) &&
-        (conversion->rows = spool_create(folder, 1, SIZE_MAX, error)) &&
+        (conversion->read.spool = spool_create(folder, 1, SIZE_MAX, error)) &&
         (conversion->census[USERS] = census_create(folder, USERS, conversion->id_buffers, error)) &&
         (conversion->census[ITEMS] = census_create(folder, ITEMS, conversion->id_buffers, error)) &&
         read_batches(conversion, reader, error);
@@ -135,7 +115,7 @@ static bool place_phase(conversion *conversion, cofi_error *error)
     if (!on_both_sides(conversion, count_side, error))
         return false;
     const uint64_t *ids = conversion->ids;
-    grid grid = conversion->grid = grid_choose(ids[USERS], ids[ITEMS], conversion->rows_read);
+    grid grid = conversion->grid = grid_choose(ids[USERS], ids[ITEMS], conversion->read.rows);
     cofi_store_info *info = &conversion->record->info;
     info->users = ids[USERS];
     info->items = ids[ITEMS];
@@ -148,61 +128,30 @@ static bool place_phase(conversion *conversion, cofi_error *error)
     return ok;
 }
 
-static bool sort_piece(conversion *conversion, spool_cursor *cursor, const buffer places[SIDES],
-                       cofi_error *error)
-{
-    const place *of_user = places[USERS].data, *of_item = places[ITEMS].data;
-    stamped_entry slice[SLICE_ENTRIES];
-    piece_head head;
-    if (!spool_read(cursor, &head, sizeof head, error))
-        return false;
-    for (size_t left = head.count, count; left > 0; left -= count) {
-        count = smaller(left, SLICE_ENTRIES);
-        if (!entries_read(cursor, slice, count, head.stamped, error))
-            return false;
-        for (size_t i = 0; i < count; i++) {
-            slice[i].entry.of[USERS] = of_user[slice[i].entry.of[USERS]];
-            slice[i].entry.of[ITEMS] = of_item[slice[i].entry.of[ITEMS]];
-        }
-        if (!tiler_add(conversion->tiler, slice, count, error))
-            return false;
-    }
-    conversion->rows_sorted += head.count;
-    return job_progress(
-        &conversion->job,
-        (cofi_progress){"sorting", "ratings", conversion->rows_sorted, conversion->rows_read},
-        error);
-}
-
-/* A batch's places take a tenth of what its dictionaries did, and the tiler's threads are idle. */
+/* A batch's places take a tenth of what its dictionaries did, and a piece far less than a tile. */
 static bool sort_phase(conversion *conversion, cofi_error *error)
 {
-    uint64_t rows = conversion->rows_read;
+    uint64_t rows = conversion->read.rows;
     allowance granted;
     if (!job_plan(&conversion->job, tiler_memory(conversion->grid, rows), tiler_thread_memory(),
                   &granted, error))
         return false;
     conversion->tiler_threads = granted.threads;
     conversion->tiler =
-        tiler_create(conversion->folder, conversion->grid, rows, conversion->stamped,
+        tiler_create(conversion->folder, conversion->grid, rows, conversion->read.stamped,
                      conversion->input, smaller(granted.spare * 3 / 4, most_rating_buffers), error);
 
     const uint64_t *ends = conversion->batch_ends.data;
     buffer places[SIDES] = {0};
-    spool_cursor cursor = {0};
-    spool_rewind(&cursor, conversion->rows, 0);
     bool ok = conversion->tiler;
-    for (size_t i = 0; ok && i < conversion->batch_ends.size / sizeof *ends; i++) {
+    for (size_t i = 0; ok && i < conversion->batch_ends.size / sizeof *ends; i++)
         ok = census_places(conversion->census[USERS], i, &places[USERS], error) &&
-             census_places(conversion->census[ITEMS], i, &places[ITEMS], error);
-        while (ok && conversion->rows_sorted < ends[i])
-            ok = sort_piece(conversion, &cursor, places, error);
-    }
-    spool_cursor_free(&cursor);
+             census_places(conversion->census[ITEMS], i, &places[ITEMS], error) &&
+             row_spool_sort(&conversion->read, ends[i], places, conversion->tiler, &conversion->job,
+                            granted.threads, error);
     buffer_free(&places[USERS]);
     buffer_free(&places[ITEMS]);
-    spool_close(conversion->rows);
-    conversion->rows = NULL;
+    row_spool_free(&conversion->read);
     return ok;
 }
 
@@ -246,7 +195,7 @@ bool convert_into(folder *folder, const cofi_input *ratings, const job *job, sto
     bool ok = plan(&conversion, error) && inputs_check_paths(ratings, error) &&
               read_phase(&conversion, error) && place_phase(&conversion, error) &&
               sort_phase(&conversion, error) && write_phase(&conversion, error);
-    spool_close(conversion.rows);
+    row_spool_free(&conversion.read);
     buffer_free(&conversion.batch_ends);
     tiler_close(conversion.tiler);
     for (side side = USERS; side <= ITEMS; side++) {

@@ -42,15 +42,6 @@ static void add_up(stamped_entry *kept, const stamped_entry *later)
     kept->stamp += later->entry.rating;
 }
 
-float repeats_rating(const stamped_entry *merged, cofi_duplicates rule)
-{
-    uint32_t count;
-    if (rule == COFI_DUPLICATES_LATEST || isnan(merged->stamp))
-        return merged->entry.rating;
-    memcpy(&count, &merged->entry.rating, sizeof count);
-    return (float)(merged->stamp / (rule == COFI_DUPLICATES_MEAN ? count : 1));
-}
-
 bool repeats_merge(stamped_entry *kept, const stamped_entry *later, const cofi_input *input,
                    cofi_error *error)
 {

@@ -2,6 +2,15 @@
 
 #include "store/repeats.h"
 
+/* CXSparse only moves a value about, so until the matrix is complete, each holds both of these. */
+typedef union {
+    double value;
+    struct {
+        uint32_t entry;
+        float rating;
+    };
+} cargo;
+
 /* Numbers the rows that occur, in order, and writes each entry's number. Returns how many occur. */
 static int number_rows(const stamped_entry *entries, size_t count, side side, uint16_t *rows,
                        int *numbers)
@@ -33,10 +42,13 @@ static bool merge_repeats(tile_matrix *matrix, stamped_entry *entries, const cof
                 by_item->x[kept++] = by_item->x[at];
                 continue;
             }
-            const stamped_entry *later = &entries[(int)by_item->x[at]];
-            if (!repeats_merge(&entries[(int)by_item->x[kept - 1]], later, input, error) ||
+            const stamped_entry *later = &entries[(cargo){by_item->x[at]}.entry];
+            cargo merged = {by_item->x[kept - 1]};
+            if (!repeats_merge(&entries[merged.entry], later, input, error) ||
                 !buffer_append(&matrix->dropped, &later->entry, sizeof(entry), error))
                 return false;
+            merged.rating = repeats_rating(&entries[merged.entry], input->duplicates);
+            by_item->x[kept - 1] = merged.value;
         }
         by_item->p[item + 1] = kept;
     }
@@ -49,7 +61,6 @@ static void drop_matrices(tile_matrix *matrix)
     matrix->by[ITEMS] = cs_di_spfree(matrix->by[ITEMS]);
 }
 
-/* Until the matrix is completed, its values are the numbers of the entries. */
 bool tile_matrix_merge(tile_matrix *matrix, stamped_entry *entries, size_t count,
                        const cofi_input *input, cofi_error *error)
 {
@@ -64,7 +75,9 @@ bool tile_matrix_merge(tile_matrix *matrix, stamped_entry *entries, size_t count
     triplets.n = number_rows(entries, count, USERS, matrix->rows[USERS], triplets.p);
     triplets.m = number_rows(entries, count, ITEMS, matrix->rows[ITEMS], triplets.i);
     for (size_t i = 0; i < count; i++)
-        triplets.x[i] = (int)i;
+        triplets.x[i] =
+            (cargo){.entry = (uint32_t)i, .rating = repeats_rating(&entries[i], input->duplicates)}
+                .value;
 
     cs_di *unordered = cs_di_compress(&triplets);
     matrix->by[ITEMS] = cs_di_transpose(unordered, true);
@@ -79,16 +92,15 @@ bool tile_matrix_list(const tile_matrix *matrix, const stamped_entry *entries, b
     int count = by_item->p[by_item->n];
     stamped_entry *out = buffer_extend(left, (size_t)count * sizeof *out, error);
     for (int at = 0; out && at < count; at++)
-        out[at] = entries[(int)by_item->x[at]];
+        out[at] = entries[(cargo){by_item->x[at]}.entry];
     return out;
 }
 
-bool tile_matrix_complete(tile_matrix *matrix, const stamped_entry *entries, cofi_duplicates rule,
-                          cofi_error *error)
+bool tile_matrix_complete(tile_matrix *matrix, cofi_error *error)
 {
     cs_di *by_item = matrix->by[ITEMS];
     for (int at = 0; at < by_item->p[by_item->n]; at++)
-        by_item->x[at] = repeats_rating(&entries[(int)by_item->x[at]], rule);
+        by_item->x[at] = (cargo){by_item->x[at]}.rating;
     return (matrix->by[USERS] = cs_di_transpose(by_item, true)) || fail_memory(error);
 }
 

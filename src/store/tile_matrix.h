@@ -33,8 +33,7 @@ bool tile_matrix_merge(tile_matrix *matrix, stamped_entry *entries, size_t count
 /* Then either: appends the entries that are left, or completes `by` with their ratings. */
 bool tile_matrix_list(const tile_matrix *matrix, const stamped_entry *entries, buffer *left,
                       cofi_error *error);
-bool tile_matrix_complete(tile_matrix *matrix, const stamped_entry *entries, cofi_duplicates rule,
-                          cofi_error *error);
+bool tile_matrix_complete(tile_matrix *matrix, cofi_error *error);
 
 void tile_matrix_free(tile_matrix *matrix);
 

@@ -73,17 +73,46 @@ void tiler_close(tiler *tiler)
     free(tiler);
 }
 
-bool tiler_add(tiler *tiler, const stamped_entry *entries, size_t count, cofi_error *error)
+static size_t bucket_of(buckets buckets, entry entry)
+{
+    size_t tile = grid_tile_of(buckets.grid, entry);
+    return tile < buckets.count ? tile : tile % buckets.count;
+}
+
+bool tiler_group(const tiler *tiler, const stamped_entry *entries, size_t count,
+                 grouped_entries *group, cofi_error *error)
 {
     buckets buckets = tiler->buckets;
-    for (const stamped_entry *next = entries; next < entries + count; next++) {
-        size_t bucket = grid_tile_of(buckets.grid, next->entry);
-        if (bucket >= buckets.count)
-            bucket %= buckets.count;
-        /* A stamped entry starts with the plain one. */
-        if (!spool_append(tiler->spool, bucket, next, entry_bytes(buckets.stamped), error))
-            return false;
+    size_t size = entry_bytes(buckets.stamped);
+    char *bytes = buffer_resize(&group->bytes, count * size, error);
+    uint32_t *ends =
+        bytes ? buffer_resize(&group->ends, (buckets.count + 1) * sizeof *ends, error) : NULL;
+    if (!ends)
+        return false;
+    memset(ends, 0, group->ends.size);
+    for (size_t i = 0; i < count; i++)
+        ends[bucket_of(buckets, entries[i].entry) + 1]++;
+    for (size_t bucket = 1; bucket < buckets.count; bucket++)
+        ends[bucket] += ends[bucket - 1];
+    for (size_t i = 0; i < count; i++) {
+        char *to = bytes + size * ends[bucket_of(buckets, entries[i].entry)]++;
+        if (buckets.stamped)
+            memcpy(to, &entries[i], sizeof(stamped_entry));
+        else
+            memcpy(to, &entries[i].entry, sizeof(entry));
     }
+    return true;
+}
+
+bool tiler_add(tiler *tiler, const grouped_entries *group, cofi_error *error)
+{
+    const uint32_t *ends = group->ends.data;
+    size_t size = entry_bytes(tiler->buckets.stamped);
+    for (size_t bucket = 0, start = 0; bucket < tiler->buckets.count; start = ends[bucket++])
+        if (start < ends[bucket] &&
+            !spool_append(tiler->spool, bucket, (char *)group->bytes.data + start * size,
+                          (ends[bucket] - start) * size, error))
+            return false;
     return true;
 }
 

@@ -16,8 +16,15 @@ tiler *tiler_create(folder *folder, grid grid, uint64_t rows, bool stamped, cons
                     size_t spare, cofi_error *error);
 void tiler_close(tiler *tiler);
 
-/* The entries hold places. */
-bool tiler_add(tiler *tiler, const stamped_entry *entries, size_t count, cofi_error *error);
+/* Entries that hold places, grouped for the tiler. All zeros is a fresh one. */
+typedef struct {
+    buffer bytes, ends;
+} grouped_entries;
+
+/* Any thread may group entries. Groups are then added one at a time, in input order. */
+bool tiler_group(const tiler *tiler, const stamped_entry *entries, size_t count,
+                 grouped_entries *group, cofi_error *error);
+bool tiler_add(tiler *tiler, const grouped_entries *group, cofi_error *error);
 
 /* Fills in the tiles and the statistics of `record`, and takes repeats off the counts in `ids`. */
 bool tiler_finish(tiler *tiler, const job *job, int threads, id_writer *ids[SIDES],

@@ -98,6 +98,7 @@ Test(reader, names_the_line_and_the_cause)
     expect_rows("a,x,1,\"\n\n\"\nb,x,five,\n", "r.csv:4: rating");
     expect_rows("a,x,1\nb,\"x,4\nc,\"y\",3\n", "r.csv:2: a quote is not closed");
     expect_rows("a\tx\t1,234\n", "r.csv:1: rating \"1,234\" could have");
+    expect_rows("a;x;13.883\na;y;883\n", "r.csv: the points in column 3 could mark thousands");
     expect_rows("1,2,978300760\n", "r.csv: column 3 looks like times");
     expect_rows("user,item,rating,score\na,x,1,2\n",
                 "r.csv: more than one column could be the rating");

@@ -16,6 +16,9 @@ Test(stamp, reads_dates_as_gmtime_writes_them)
         time_t seconds = (time_t)(random_at(1, i) % 8000000000) - 2000000000;
         strftime(text, sizeof text, "%FT%TZ", gmtime_r(&seconds, &date));
         cr_assert_eq(parse(text), (double)seconds, "%s", text);
+        uint64_t number = random_at(2, i) >> (12 + i % 52);
+        snprintf(text, sizeof text, "%zu", (size_t)number);
+        cr_assert_eq(parse(text), (double)number, "%s", text);
     }
 }
 

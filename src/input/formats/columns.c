@@ -1,6 +1,7 @@
 #include "input/formats/columns.h"
 
 #include "base/arithmetic.h"
+#include "input/rating.h"
 #include "input/stamp.h"
 
 #include <ctype.h>
@@ -179,6 +180,31 @@ static bool choose_rating_by_position(choice *choice, cofi_error *error)
     return settle(choice, RATING_COLUMN, column);
 }
 
+/* "13.883" beside "883", with never another number of decimals, may well be thirteen thousand. */
+static bool check_for_thousands(const choice *choice, cofi_error *error)
+{
+    size_t column = choice->layout->column[RATING_COLUMN], grouped = 0;
+    if (column == NO_COLUMN || choice->layout->input->rating_column)
+        return true;
+    bool counts =
+        choice->header && name_is_among(choice->header[column], known_names[RATING_COLUMN][1]);
+    for (size_t i = choice->header != NULL; i < choice->sample->count; i++) {
+        const cells *row = &choice->sample->row[i];
+        cofi_text cell = column < row->count ? row->cell[column] : (cofi_text){"", 0};
+        const char *point = memchr(cell.bytes, '.', cell.size);
+        if (point &&
+            (cell.bytes + cell.size - point != 4 || *cell.bytes <= '0' || point - cell.bytes > 3))
+            return true;
+        grouped += point != NULL;
+        counts |= !point && cell.size == 3 && is_number(cell) && *cell.bytes > '0';
+    }
+    return !(grouped && counts) ||
+           fail(error, COFI_BAD_INPUT,
+                "%s: the points in column %zu could mark thousands: remove them, or give "
+                "--rating-column %zu if they are decimal points",
+                choice->name, column + 1, column + 1);
+}
+
 static void choose_time_by_content(choice *choice)
 {
     for (size_t column = 0;
@@ -227,5 +253,5 @@ bool columns_choose(layout *layout, const beginning *start, cofi_error *error)
         return false;
     choose_time_by_content(&choice);
     describe(&choice);
-    return true;
+    return check_for_thousands(&choice, error);
 }
