@@ -16,4 +16,4 @@ esac
 trap 'rm -f "$name.part"' EXIT
 curl --fail --location --output "$name.part" "https://files.grouplens.org/datasets/movielens/$name.zip"
 mv "$name.part" "$name.zip"
-echo "Saved $PWD/$name.zip"
+echo "Saved. To train on it: build/cofi train $PWD/$name.zip -o movies.model"

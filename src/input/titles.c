@@ -68,7 +68,7 @@ static bool take_row(title_file *file, const cells *row, const char *next, cofi_
         file->title >= row->capacity)
         return true;
     cofi_text id = row->cell[file->id], title = row->cell[file->title];
-    if (file->title + 1 == file->width && row->count > file->width) {
+    if (file->title > file->id && file->title + 1 == file->width && row->count > file->width) {
         title.bytes -= title.bytes[-1] == '"';
         title = take_line(&(cofi_text){title.bytes, (size_t)(next - title.bytes)});
     }

@@ -90,6 +90,7 @@ SHAPES = {
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--sets", nargs="+", choices=SHAPES, default=["25M", "250M", "sparse"])
+    parser.add_argument("--checkpoints", action="store_true", help="also time a long run on 250M")
     given = parser.parse_args()
     cofi = Cofi(given.cofi.resolve(), given.threads)
     for name in given.sets:
@@ -97,7 +98,7 @@ def main() -> None:
             store = Path(scratch) / f"{name}.store"
             ratings = convert(cofi, store, SHAPES[name], long_ids=name == "sparse")
             train(cofi, store, ratings, given.repeats)
-            if name == "250M":
+            if name == "250M" and given.checkpoints:
                 time_checkpoints(cofi, store, 100)
 
 
