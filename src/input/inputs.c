@@ -47,6 +47,11 @@ static bool check_all(const inputs *inputs, cofi_error *error)
                     "%.3g%% of the rows are bad, which is over %g%% (--max-bad-rows raises that); "
                     "the first is %.800s",
                     percent, allowed, inputs->first_bad.message);
+    if (counts.commented)
+        job_notice(inputs->job,
+                   "skipped %" PRIu64
+                   " rows that start with # as comments (a quoted id is never one)",
+                   counts.commented);
     if (counts.bad)
         job_notice(inputs->job, "skipped %" PRIu64 " bad rows; the first is %s", counts.bad,
                    inputs->first_bad.message);
@@ -76,6 +81,11 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
         !lines_open(&inputs->source, &inputs->where, input->encoding, inputs->job, room, error) ||
         !layout_find(&inputs->layout, &inputs->source, input, inputs->reading, error))
         return false;
+    if (inputs->reading == READ_RATINGS && inputs->layout.column[RATING_COLUMN] == NO_COLUMN &&
+        !input->rating_column)
+        return fail(error, COFI_BAD_INPUT,
+                    "%s has no ratings to compare with (--rating-column none counts each row as 1)",
+                    inputs->where.name);
     inputs->line = inputs->layout.first_line - 1;
     inputs->listed = inputs->declared[USERS] = inputs->declared[ITEMS] = 0;
     if (strcmp(before, inputs->layout.description) != 0)
@@ -135,6 +145,7 @@ bool inputs_count(inputs *inputs, parser *parser, bool parsed, cofi_error *error
     inputs->listed += report->listed;
     inputs->counts.rows += count;
     inputs->counts.unrated += report->unrated;
+    inputs->counts.commented += report->commented;
     inputs->counts.bad += report->bad;
     return parsed;
 }

@@ -6,7 +6,7 @@
 #include "input/parser.h"
 
 typedef struct {
-    uint64_t rows, unrated, bad;
+    uint64_t rows, unrated, bad, commented;
 } row_counts;
 
 typedef struct {

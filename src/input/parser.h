@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     uint64_t lines; /* after a failure, up to the bad one */
     uint64_t unrated, bad;
+    uint64_t commented;        /* comments that have the shape of a row */
     uint64_t listed;           /* rows that count against a declared number */
     bool stamped, has_origins; /* an origin's line counts from the start of the piece */
     uint64_t first_bad_line;

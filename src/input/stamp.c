@@ -64,6 +64,16 @@ static double after_year(scanner *text, double year)
            (behind ? zone : -zone);
 }
 
+static double after_whole_part(scanner *text, double whole)
+{
+    double number = whole + fraction(text), exponent = 0;
+    if (skip(text, "eE")) {
+        skip(text, "+");
+        digits(text, 2, &exponent);
+    }
+    return exponent > 0 ? number * pow(10, exponent) : number;
+}
+
 double time_parse_any(cofi_text text)
 {
     scanner scanner = {text.bytes, text.bytes + text.size};
@@ -73,6 +83,6 @@ double time_parse_any(cofi_text text)
     if (length == 4 && !negative && skip(&scanner, "-/"))
         time = after_year(&scanner, time);
     else
-        time = (negative ? -1 : 1) * (time + fraction(&scanner));
+        time = in_seconds((negative ? -1 : 1) * after_whole_part(&scanner, time));
     return length && scanner.at == scanner.end ? time : NO_STAMP;
 }

@@ -36,7 +36,14 @@ static inline origin origin_of(double stamp)
                     bits % ((uint64_t)1 << ORIGIN_LINE_BITS)};
 }
 
-/* A number as it is, an ISO 8601 date as seconds since 1970, and NO_STAMP for anything else. */
+/* A number too large to be seconds since 1970 counts thousandths, millionths or billionths of them.
+ */
+static inline double in_seconds(double number)
+{
+    return number < 1e11 ? number : number / (number < 1e14 ? 1e3 : number < 1e17 ? 1e6 : 1e9);
+}
+
+/* A number or an ISO 8601 date as seconds since 1970, and NO_STAMP for anything else. */
 double time_parse_any(cofi_text text);
 
 /* Reads eight digits at once. Sets bits in `*wrong` if any byte is not a digit. */
@@ -60,13 +67,14 @@ static inline double time_parse(cofi_text text)
     first = first << (64 - leading) | 0x3030303030303030U >> leading;
     uint64_t number = eight_digits(first, &wrong) * 100000000;
     number += eight_digits(last, &wrong);
-    return wrong ? time_parse_any(text) : (double)(int64_t)number;
+    return wrong ? time_parse_any(text) : in_seconds((double)(int64_t)number);
 }
 
 /* Whether it is a date, or a number as large as the seconds since 1970 have been since 1973. */
 static inline bool looks_like_time(cofi_text text)
 {
-    return time_parse(text) >= 1e8;
+    double seconds = time_parse(text);
+    return seconds >= 1e8 && seconds < 1e11;
 }
 
 #endif

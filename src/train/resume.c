@@ -74,15 +74,24 @@ static bool restore(training *training, cofi_error *error)
     return ok;
 }
 
+static bool confirm_finished(const training *training, cofi_error *error)
+{
+    const file *folder = folder_file(training->folder);
+    const checkpoint *last = &training->run->checkpoints[NEWEST];
+    pack *saved = pack_open(folder, &last->factors, error);
+    bool intact = saved && pack_verify(saved, error);
+    pack_close(saved);
+    if (intact)
+        job_notice(&training->job, "%s has finished, after %d epochs (%s)", folder->path,
+                   last->state.epoch,
+                   last->state.converged ? "it has converged" : "--epochs N extends it to N");
+    return intact;
+}
+
 static bool carry_on(training *training, cofi_error *error)
 {
-    if (run_is_complete(training->run)) {
-        const run_state *state = &training->run->checkpoints[NEWEST].state;
-        job_notice(&training->job, "%s has finished, after %d epochs (%s)",
-                   folder_file(training->folder)->path, state->epoch,
-                   state->converged ? "it has converged" : "--epochs N extends it to N");
-        return true;
-    }
+    if (run_is_complete(training->run))
+        return confirm_finished(training, error);
     return fit_machine(training, error) && training_open_store(training, error) &&
            training_open_workspace(training, error) && restore(training, error) &&
            training_commit(training, error) && training_finish(training, error);

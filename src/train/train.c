@@ -45,14 +45,20 @@ static bool make_room(training *training, bool force, cofi_error *error)
 }
 
 /* The model gets a store of its own, so that it resumes and answers wherever it is moved. */
-static bool take_ratings(training *training, const cofi_input *ratings, cofi_error *error)
+static bool take_ratings(training *training, const cofi_input *ratings, bool validates,
+                         cofi_error *error)
 {
     if (!input_is_store(ratings))
         return convert_into(training->folder, ratings, &training->job, &training->run->store,
                             error);
-    if (ratings->names || ratings->duplicates != COFI_DUPLICATES_LATEST)
+    /* The options for text may still be meant for the validation ratings. */
+    bool for_text = ratings->user_column || ratings->item_column || ratings->rating_column ||
+                    ratings->separator || ratings->encoding || ratings->missing || ratings->wide ||
+                    ratings->transpose || ratings->skip_bad_rows;
+    if (ratings->names || ratings->time_column || ratings->duplicates != COFI_DUPLICATES_LATEST ||
+        (for_text && !validates))
         return fail(error, COFI_BAD_ARGUMENT,
-                    "%s is already converted, so --names and --duplicates go with cofi convert",
+                    "%s is already converted: options for reading ratings go with cofi convert",
                     ratings->path);
     store *given = store_open_path(ratings->path, error);
     bool ok = given && store_share(given, training->folder, &training->run->store, error);
@@ -69,7 +75,8 @@ static bool plan_run(training *training, const cofi_input *ratings,
                         .device = device_or_cpu(options->run.device),
                         .memory = smaller(options->run.runtime.memory, INT64_MAX)};
     if (!inputs_check_paths(&options->validation, error) ||
-        !take_ratings(training, ratings, error) || !training_open_store(training, error))
+        !take_ratings(training, ratings, options->validation.path, error) ||
+        !training_open_store(training, error))
         return false;
     settings_fill_defaults(&run->settings, &run->store.info);
     run->first_plan = run->settings.epochs;

@@ -23,7 +23,7 @@ static const char *read_as(const char *text, cofi_input input)
     if (text)
         write_file(input.path, text);
     assert_done(job_begin(&job, NULL, &error));
-    reader *reader = reader_open(&input, READ_RATINGS, &job, (allowance){3, 64 * MIB}, &error);
+    reader *reader = reader_open(&input, READ_TO_STORE, &job, (allowance){3, 64 * MIB}, &error);
     bool ok = reader && reader_read_batch(reader, UINT64_MAX, keep, &kept, &error);
     char *at = rows;
     for (size_t i = 0; ok && i < kept.size / sizeof(stamped_entry); i++) {
@@ -60,6 +60,8 @@ Test(reader, takes_the_same_rows_however_they_are_saved)
         "\n\nuser_id , Item ID , Stars\n\n a , x , 4.0 \n,,\nb,y,+25e-1\n\n",
         "timestamp,rating,movieId,userId\n1,4,x,a\n2,2.5,y,b\n",
         ",user,item,liking\n0,a,x,4\n1,b,y,2.5\n",
+        "Unnamed: 0.1,Unnamed: 0,u,i,rating\n0,0,a,x,4\n1,1,b,y,2.5\n",
+        "MovieTitle,CustomerName,Rating\nx,a,4\ny,b,2.5\n",
         "a,x,4\rb,y,2.5\r",
         "a;x;4,0\nb;y;2,5\n",
         "a,x,\"4,0\",,\nb,y,\"2,5\"\n",
@@ -98,6 +100,10 @@ Test(reader, names_the_line_and_the_cause)
     expect_rows("a,x,1,\"\n\n\"\nb,x,five,\n", "r.csv:4: rating");
     expect_rows("a,x,1\nb,\"x,4\nc,\"y\",3\n", "r.csv:2: a quote is not closed");
     expect_rows("a\tx\t1,234\n", "r.csv:1: rating \"1,234\" could have");
+    expect_rows("review,author,hotel,rating\n1,al,x,4\n",
+                "r.csv: more than one column could be the user");
+    expect_rows("0,10,20,4\n1,10,21,3\n", "r.csv: more than one column could be the rating");
+    expect_rows("0,1,2\n10,20,4\n", "r.csv: the first row, 0,1,2, could be");
     expect_rows("a;x;13.883\na;y;883\n", "r.csv: the points in column 3 could mark thousands");
     expect_rows("1,2,978300760\n", "r.csv: column 3 looks like times");
     expect_rows("user,item,rating,score\na,x,1,2\n",

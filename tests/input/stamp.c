@@ -18,7 +18,7 @@ Test(stamp, reads_dates_as_gmtime_writes_them)
         cr_assert_eq(parse(text), (double)seconds, "%s", text);
         uint64_t number = random_at(2, i) >> (12 + i % 52);
         snprintf(text, sizeof text, "%zu", (size_t)number);
-        cr_assert_eq(parse(text), (double)number, "%s", text);
+        cr_assert_eq(parse(text), in_seconds((double)number), "%s", text);
     }
 }
 
@@ -26,6 +26,7 @@ Test(stamp, reads_zones_fractions_and_numbers_and_nothing_ambiguous)
 {
     const char *const same[] = {"86400",
                                 "86400.0",
+                                "8.64e+04",
                                 "1970-01-02",
                                 "1970/1/2 00:00",
                                 "1970-01-02 05:30:00+05:30",
@@ -33,6 +34,7 @@ Test(stamp, reads_zones_fractions_and_numbers_and_nothing_ambiguous)
                                 "1970-01-02 00:00:00 UTC"};
     for (size_t i = 0; i < COUNT_OF(same); i++)
         cr_expect_eq(parse(same[i]), 86400, "%s", same[i]);
+    cr_expect_eq(parse("1700000000500"), 1700000000.5);
     const char *const unreadable[] = {"", "yesterday", "01/02/2024", "2024-13-01",
                                       "2024-01-02 3:00 PM"};
     for (size_t i = 0; i < COUNT_OF(unreadable); i++)

@@ -63,6 +63,7 @@ Test(damage, by_truncation_loss_or_exchange_names_the_file)
                                  "cp other/*.factors $f"};
     for (size_t i = 0; i < COUNT_OF(harms); i++) {
         succeed("rm -rf m && cp -r good m && f=%s && %s", "$(echo m/*.factors)", harms[i]);
+        expect_failure("cofi resume m", 1, file_in("m", ".current.newest.factors"));
         expect_failure("cofi eval m r.csv", 1, file_in("m", ".current.newest.factors"));
         expect_failure("cofi verify m", 1, file_in("m", ".current.newest.factors"));
     }

@@ -50,6 +50,15 @@ Test(manners, ids_stay_text_in_every_format)
     assert_contains(succeed("script -qec 'cofi predict m r.csv' /dev/null"), "?[2Jc");
 }
 
+Test(manners, nothing_is_ignored_or_invented_in_silence)
+{
+    write_file("r.csv", "1,2,3\n#N/A,3,4\n2,3,4\n");
+    expect_failure("cofi convert r.csv -o data", 0, "skipped 1 rows that start with #");
+    expect_failure("cofi train data -o m --missing 4", 2, "already converted");
+    expect_failure("cofi train data -o m && echo 1,2 | cofi eval m -", 1,
+                   "no ratings to compare with");
+}
+
 Test(manners, a_failed_write_of_results_is_an_error)
 {
     write_file("r.csv", "a,x,1\n");

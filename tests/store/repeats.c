@@ -4,8 +4,9 @@ SUITE(repeats);
 
 Test(repeats, go_by_time_and_then_by_order)
 {
-    write_file("r.csv", "user,item,rating,date\na,x,1,2024-03-01\na,x,5,2024-02-29T23:00Z\nb,x,2,"
-                        "1700000000\nb,x,3,1700000000\n");
+    write_file("r.csv",
+               "user,item,rating,review_date\na,x,1,2024-03-01\na,x,5,2024-02-29T23:00Z\nb,x,2,"
+               "1700000000\nb,x,3,1700000000\n");
     cr_assert_str_eq(stored("r.csv"), "a,x,1 b,x,3 ");
     cr_assert_str_eq(stored("r.csv --time-column none"), "a,x,5 b,x,3 ");
     cr_assert_str_eq(stored("r.csv --duplicates mean"), "a,x,3 b,x,2.5 ");

@@ -14,9 +14,10 @@ static const char *const role_names[ROLES] = {"user", "item", "rating", "time"};
 /* The first list of a role wins, so that userId beats userName. */
 static const char *const known_names[ROLES][2] = {
     [USERS] = {" userid uid customerid custid reviewerid memberid visitorid ",
-               " user users username customer reviewer member visitor "},
+               " user users username customername customer reviewer member visitor "},
     [ITEMS] = {" itemid iid movieid filmid productid asin isbn bookid artistid songid trackid "
                "jokeid gameid animeid businessid ",
+               " itemname productname moviename movietitle booktitle"
                " item items movie film product parentasin book artist song track joke game anime "
                "business title "},
     [RATING_COLUMN] = {" rating ratings bookrating userrating score stars star overall ",
@@ -25,7 +26,7 @@ static const char *const known_names[ROLES][2] = {
                      " time date datetime ratedat createdat "},
 };
 
-static const char index_names[] = " index unnamed0 id ";
+static const char index_names[] = " index unnamed0 unnamed01 id ", never_ratings[] = " year age ";
 
 /* Makes "User_ID" and "userId" both " userid ". */
 static void normalise(cofi_text name, char word[NAME_BYTES])
@@ -139,10 +140,10 @@ static bool is_candidate(const choice *choice, size_t column, int role)
     if (is_taken(choice, column) || !choice->header)
         return !is_taken(choice, column);
     cofi_text name = choice->header[column];
-    bool is_index =
-        column == 0 && choice->layout->width > SIDES && name_is_among(name, index_names);
+    bool is_index = column + SIDES < choice->layout->width && name_is_among(name, index_names);
     return name.size && !is_index && !is_usual(name, TIME_COLUMN) &&
-           (role == RATING_COLUMN || !is_usual(name, RATING_COLUMN));
+           !(role == RATING_COLUMN ? name_is_among(name, never_ratings)
+                                   : is_usual(name, RATING_COLUMN));
 }
 
 static size_t next_candidate(const choice *choice, size_t column, int role)
@@ -153,6 +154,14 @@ static size_t next_candidate(const choice *choice, size_t column, int role)
     return NO_COLUMN;
 }
 
+static bool has_named_rating(const choice *choice)
+{
+    bool named = choice->layout->column[RATING_COLUMN] != NO_COLUMN;
+    for (size_t i = 0; choice->header && i < choice->layout->width; i++)
+        named |= is_usual(choice->header[i], RATING_COLUMN);
+    return named;
+}
+
 static bool choose_id_by_position(choice *choice, int role, cofi_error *error)
 {
     size_t column = next_candidate(choice, 0, role);
@@ -161,15 +170,26 @@ static bool choose_id_by_position(choice *choice, int role, cofi_error *error)
             error, COFI_BAD_INPUT,
             "%s has no %s column: a row is user,item,rating (--separator names what divides them)",
             choice->name, role_names[role]);
-    return settle(choice, role, column);
+
+    /* Under a header that does not name it, position decides only where no column is left over. */
+    int open_roles = !choice->settled[USERS] + !choice->settled[ITEMS] + !has_named_rating(choice),
+        candidates = 0;
+    for (size_t next = column; next != NO_COLUMN; next = next_candidate(choice, next + 1, role))
+        candidates++;
+    return choice->header && candidates > open_roles ? refuse_guess(choice, role, error)
+                                                     : settle(choice, role, column);
 }
 
 /* With no column left, each row is one interaction. */
 static bool choose_rating_by_position(choice *choice, cofi_error *error)
 {
     size_t column = next_candidate(choice, 0, RATING_COLUMN);
-    if (column != NO_COLUMN && choice->header &&
-        next_candidate(choice, column + 1, RATING_COLUMN) != NO_COLUMN)
+    size_t rival =
+        column == NO_COLUMN ? NO_COLUMN : next_candidate(choice, column + 1, RATING_COLUMN);
+    /* Without a header, a further number may mean an index column in front, or a decimal comma. */
+    if (rival != NO_COLUMN && (choice->header || (!choice->layout->input->time_column &&
+                                                  holds(choice, rival, is_number) &&
+                                                  !holds(choice, rival, looks_like_time))))
         return refuse_guess(choice, RATING_COLUMN, error);
     if (column != NO_COLUMN && holds(choice, column, looks_like_time))
         return fail(error, COFI_BAD_INPUT,
@@ -205,12 +225,20 @@ static bool check_for_thousands(const choice *choice, cofi_error *error)
                 choice->name, column + 1, column + 1);
 }
 
+static bool may_be_time(const choice *choice, size_t column)
+{
+    char word[NAME_BYTES] = "time";
+    if (choice->header)
+        normalise(choice->header[column], word);
+    return (strstr(word, "time") || strstr(word, "date") || strstr(word, "edat ")) &&
+           holds(choice, column, looks_like_time);
+}
+
 static void choose_time_by_content(choice *choice)
 {
-    for (size_t column = 0;
-         !choice->header && !choice->settled[TIME_COLUMN] && column < choice->layout->width;
+    for (size_t column = 0; !choice->settled[TIME_COLUMN] && column < choice->layout->width;
          column++)
-        if (!is_taken(choice, column) && holds(choice, column, looks_like_time))
+        if (!is_taken(choice, column) && may_be_time(choice, column))
             settle(choice, TIME_COLUMN, column);
 }
 

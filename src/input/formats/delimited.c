@@ -42,8 +42,10 @@ PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char le
 {
     const cells *row = &parser->row;
     if (lead[0] == '#' &&
-        (lead[1] == ' ' || layout->hash_is_comment || row->count != layout->width))
+        (lead[1] == ' ' || layout->hash_is_comment || row->count != layout->width)) {
+        parser->report.commented += row->count == layout->width;
         return true;
+    }
     if (row->open_quote || (row->count != layout->width && !differs_by_padding(row, layout)))
         return cells_are_blank(row, 0) || parser_refuse_width(row, layout->width, error);
     if (layout->column[RATING_COLUMN] == NO_COLUMN && repeats_header(row, layout))
@@ -170,6 +172,12 @@ bool delimited_study(layout *layout, beginning *start, cofi_error *error)
             ": the row has more than %d columns (--wide reads a table with a column for each user)",
             start->name, layout->first_line, COFI_MAX_COLUMNS);
 
+    cofi_text rest = start->text;
+    if (!layout->input->rating_column && same_text(take_line(&rest), (cofi_text){"0,1,2", 5}))
+        return fail(error, COFI_BAD_INPUT,
+                    "%s: the first row, 0,1,2, could be the header that pandas writes: remove it, "
+                    "or give --rating-column 3 if it is a rating",
+                    start->name);
     bool has_header = starts_with_header(layout, sample);
     layout->hash_is_comment = sample_mostly(sample, has_header, 0, is_number);
     if (has_header) {
