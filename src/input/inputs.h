@@ -1,5 +1,4 @@
-/* Goes through the files of an input in turn, piece by piece, and keeps the count of what they
- * held. */
+/* Goes through the files of an input, piece by piece, and counts what they held. */
 #ifndef INPUT_INPUTS_H
 #define INPUT_INPUTS_H
 
@@ -37,8 +36,7 @@ const char *input_path(const cofi_input *input, size_t i);
 /* Fails if a file is missing, so that this is known before the others have been read. */
 bool inputs_check_paths(const cofi_input *input, cofi_error *error);
 
-/* Checks the last file, and opens the next. After the last, checks them all and sets `*finished`.
- */
+/* Checks the last file, and opens the next. If there is none, it sets `*finished`. */
 bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *error);
 
 /* Readies the parser for the file's next piece, or sets `*ended`. */

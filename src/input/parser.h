@@ -1,5 +1,4 @@
-/* Turns a piece of text into entries. A parser serves one thread, and a format supplies its rows.
- */
+/* Turns a piece of text into entries, on one thread. A format supplies the rows. */
 #ifndef INPUT_PARSER_H
 #define INPUT_PARSER_H
 

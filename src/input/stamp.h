@@ -36,8 +36,7 @@ static inline origin origin_of(double stamp)
                     bits % ((uint64_t)1 << ORIGIN_LINE_BITS)};
 }
 
-/* A number too large to be seconds since 1970 counts thousandths, millionths or billionths of them.
- */
+/* A number too large to be seconds since 1970 counts milli-, micro- or nanoseconds. */
 static inline double in_seconds(double number)
 {
     return number < 1e11 ? number : number / (number < 1e14 ? 1e3 : number < 1e17 ? 1e6 : 1e9);

@@ -26,8 +26,7 @@ typedef struct {
     uint64_t equal, low;
 } byte_masks;
 
-/* Marks the bytes that are `wanted`, and the others that are at most `low`, up to the first of
- * those. */
+/* Marks the bytes that are `wanted`, and others up to `low`. It may stop after a low one. */
 static inline byte_masks scan_bytes(const char *at, char wanted, char low)
 {
     byte_masks masks = {0};

@@ -77,8 +77,7 @@ static bool copy_rows(import *import, side side, const place *places, factor_blo
     return true;
 }
 
-/* Takes as many blocks as fit from `first` on, since each batch is one pass over the model's ids.
- */
+/* Takes as many blocks as fit, since each batch is one pass over the model's ids. */
 static bool import_batch(import *import, block_id *first, size_t memory, cofi_error *error)
 {
     side side = first->side;

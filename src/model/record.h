@@ -17,8 +17,7 @@ typedef struct {
     int decay_from, decay_to; /* the epochs over which the rate is falling */
 
     /* For gd and cg. */
-    bool has_direction; /* the gradient, the direction and the next two are those of the parameters
-                         */
+    bool has_direction; /* the other planes, and the next two, are up to date */
     double cost, steepness;
     bool converged;
 } run_state;

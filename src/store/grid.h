@@ -1,5 +1,4 @@
-/* Users and items fall into blocks, and the ratings of one user block and one item block form a
- * tile. */
+/* Users and items fall into blocks. The ratings of a user block and an item block are a tile. */
 #ifndef STORE_GRID_H
 #define STORE_GRID_H
 

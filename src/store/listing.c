@@ -33,8 +33,7 @@ static uint64_t first_index(const store *store, side side, uint32_t block)
     return index;
 }
 
-/* What a reader holds for the first block of a pack's lists. Dealing makes the others much alike.
- */
+/* What a reader holds for the first block of a list. Dealing makes the others much alike. */
 static bool list_memory(const pack *table, size_t part, size_t *bytes, cofi_error *error)
 {
     buffer frame = {0};

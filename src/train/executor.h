@@ -18,8 +18,7 @@ struct executor {
     bool (*run)(executor *self, const pass *pass, const schedule *schedule, uint64_t *position,
                 pass_sums *sums, cofi_error *error);
 
-    /* Brings the mapped factors up to date, and drops its own copies of the planes in `changing`.
-     */
+    /* Brings the mapped factors up to date, and drops its copies of the planes in `changing`. */
     bool (*settle)(executor *self, plane_set changing, cofi_error *error);
 
     void (*close)(executor *self);
@@ -45,8 +44,7 @@ static inline void pass_sums_add(pass_sums *total, const pass_sums *more)
         total->of[i] += more->of[i];
 }
 
-/* Each executor may use `spare` bytes of the host's memory, beside a tile reader for each thread.
- */
+/* Each may use `spare` bytes of the host's memory, beside a tile reader for each thread. */
 executor *cpu_executor_open(const factors *factors, const kernels *kernels, int threads,
                             size_t spare, cofi_error *error);
 executor *cuda_executor_open(const factors *factors, size_t card_bytes, int threads, size_t spare,

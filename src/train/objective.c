@@ -29,8 +29,7 @@ static bool run_pass(const objective *objective, pass_kind kind, pass_sums *sums
     return true;
 }
 
-/* The inner product that the penalty defines: half of it, of the parameters alone, is the penalty.
- */
+/* The inner product in which the penalty is half the parameters' squared length. */
 static double penalty_product(const cofi_settings *settings, const row_terms *terms, factor_block a,
                               factor_block b)
 {
@@ -100,8 +99,7 @@ static double first_rise(const double slope[4])
     return low;
 }
 
-/* A residual is r - t a - t^2 b at step t, so the cost is a quartic, and one pass gives all of it.
- */
+/* A residual is r - t a - t^2 b at step t, so the cost is a quartic, which one pass gives. */
 bool objective_line_search(const objective *objective, double *step, cofi_error *error)
 {
     block_task task = {measure_penalty_line, objective->settings,

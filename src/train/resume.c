@@ -26,8 +26,7 @@ static bool find_run(training *training, int epochs, cofi_error *error)
     return settings_check(&run->settings, error);
 }
 
-/* A run keeps its budget, kernel and device, unless it is given others or this machine lacks them.
- */
+/* A run keeps its budget, kernel and device, unless it is given others or they are missing. */
 static bool fit_machine(training *training, cofi_error *error)
 {
     run_record *run = training->run;

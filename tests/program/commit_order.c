@@ -1,5 +1,4 @@
-/* A kill leaves the page cache intact, so only the order of the calls shows what a power cut would.
- */
+/* A kill leaves the page cache intact. Only the order of the calls speaks for a power cut. */
 #include "support/support.h"
 
 SUITE(commit_order);

@@ -16,8 +16,7 @@ static atomic_long caught_at;
 static bool is_quiet, shows_bar;
 static progress_bar bar;
 
-/* Wrappers such as timeout deliver a signal twice, so only a later Ctrl-C gives up the checkpoint.
- */
+/* timeout and others deliver a signal twice, so only a later Ctrl-C gives up the checkpoint. */
 static void catch_signal(int number)
 {
     long now = time(NULL);

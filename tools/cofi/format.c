@@ -11,8 +11,7 @@ static bool is_among(char byte, const char *set)
     return byte && strchr(set, byte);
 }
 
-/* A spreadsheet would run this. A sign or an @ before a plain word can do nothing, and ids have
- * them. */
+/* A spreadsheet would run this. A sign or an @ before a plain word is harmless, and common. */
 static bool is_formula(cofi_text text)
 {
     if (text.size == 0 || !is_among(text.bytes[0], "=+-@\t\r"))

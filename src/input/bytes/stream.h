@@ -34,8 +34,7 @@ typedef struct {
     size_t room; /* for a MATLAB file, which is loaded whole */
 } stream_request;
 
-/* Opens the file, and whatever decoders its first bytes call for. The request's strings outlive it.
- */
+/* Opens the file, and the decoders that its first bytes call for. The strings outlive it. */
 stream *stream_open(const stream_request *request, cofi_error *error);
 ssize_t stream_read(stream *stream, char *bytes, size_t size, cofi_error *error);
 void stream_close(stream *stream);

@@ -97,8 +97,9 @@ static bool run_batch(executor *self, const pass *pass, const schedule *schedule
     cpu->schedule = schedule;
     cpu->error = error;
 
+    /* Not `single`: libgomp leaks its table of dependences when another thread submits. */
 #pragma omp parallel num_threads(cpu->threads)
-#pragma omp single
+#pragma omp master
     for (uint64_t at = start; at < end; at++) {
         size_t tile = schedule_tile(schedule, at);
         if (store_ratings(cpu->factors->shape.store, tile) > 0)

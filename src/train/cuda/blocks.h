@@ -1,5 +1,4 @@
-/* The card's copies of factor blocks. Where all do not fit, the longest idle goes back to the host.
- */
+/* The card's copies of factor blocks. Where all do not fit, the longest idle goes back. */
 #ifndef TRAIN_CUDA_BLOCKS_H
 #define TRAIN_CUDA_BLOCKS_H
 

@@ -121,8 +121,7 @@ typedef struct {
     size_t slots, parcel_ratings, kept_ratings;
 } division;
 
-/* Blocks come before kept tiles: a block that does not fit moves both ways, and many times an
- * epoch. */
+/* Blocks come before kept tiles: one that does not fit moves both ways, many times an epoch. */
 static bool divide_card(factor_shape shape, size_t limit, size_t host_spare, division *shares,
                         cofi_error *error)
 {

@@ -9,8 +9,7 @@
 /* A group of threads takes this many consecutive ratings of a tile at a time. */
 enum { CHUNK_RATINGS = 32 };
 
-/* At most one chunk in this many is under way at once, since those cannot see each other's steps.
- */
+/* At most one chunk in this many is under way at once: those cannot see each other's steps. */
 enum { CHUNKS_PER_GROUP = 32 };
 
 typedef struct __attribute__((aligned(8))) {

@@ -13,8 +13,7 @@ KERNEL_INLINE row_terms load_terms(card_block block, uint32_t row)
     return {terms.x, terms.y, terms.z, terms.w};
 }
 
-/* atomicAdd would send each old value back, and the link between the halves of the L2 cache is the
- * limit. */
+/* atomicAdd would send each old value back, over the busy link between the halves of L2. */
 KERNEL_INLINE void add_atomically(float *to, float change)
 {
     asm volatile("red.global.add.f32 [%0], %1;"
