@@ -45,7 +45,9 @@ static void study(title_file *file, sample *sample, cofi_text *text)
     bool by_blank = digits && text->bytes[digits] == ' ' &&
                     !strchr(",;|:\t", text->bytes[digits + strspn(text->bytes + digits, " ")]);
     separator *separator = &file->source.separator;
-    *separator = by_blank ? ' ' : sample_choose_separator(sample, *text);
+    *separator = ' ';
+    if (!by_blank)
+        *separator = sample_choose_separator(sample, *text);
     sample_split(sample, *text, *separator);
     file->width = sample->row[0].count;
     if (find_named_columns(file, &sample->row[0])) {
