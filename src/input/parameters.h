@@ -14,8 +14,9 @@ typedef struct {
 } parameter_shape;
 
 /*
- * A table holds rows of `table_side`. In a MATLAB file, row n of X or of Theta has the id n.
- * A file that is loaded whole may take `room` bytes beyond the least.
+ * A table holds rows of `table_side`, unless its header calls the ids those of the other side. In
+ * a MATLAB file, row n of X or of Theta has the id n, unless item_ids or user_ids lists others.
+ * Such a file is loaded whole, and may take `room` bytes. Biases are not read.
  */
 parameters *parameters_open(const char *path, side table_side, const job *job, size_t room,
                             parameter_shape *shape, cofi_error *error);
