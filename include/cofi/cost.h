@@ -2,8 +2,8 @@
 #ifndef COFI_COST_H
 #define COFI_COST_H
 
-#include <cofi/model.h>
 #include <cofi/settings.h>
+#include <cofi/store.h>
 
 /* The derivatives of the cost for one user or item, valid until the callback returns. */
 typedef struct {
@@ -15,7 +15,9 @@ typedef struct {
 } cofi_gradient_row;
 
 typedef struct {
-    /* NAN is the model's own. Giving only one of the first two sets the other to 0. */
+    cofi_model_kind model; /* for parameters in a file */
+    /* NAN is the model's own, or 0 for a file. Giving only one of the first two sets the other to
+     * 0. */
     double lambda, lambda_per_rating, lambda_bias;
     cofi_runtime runtime;
     cofi_device device;
@@ -30,10 +32,11 @@ typedef struct {
 } cofi_cost_result;
 
 /*
- * Measures the objective of cofi_settings over `ratings`, whose path may also be a store. Their
- * users and items take their rows from `parameters` by id, or zeros where it has none.
+ * Measures the objective of cofi_settings over `ratings`, whose path may also be a store.
+ * `parameters` is a model, or a MATLAB file with X and Theta. Users and items take their rows from
+ * it by id, or zeros where it has none. Its rows without ratings still count in the penalty.
  */
-COFI_API cofi_status cofi_cost(const cofi_input *ratings, const cofi_model *parameters,
+COFI_API cofi_status cofi_cost(const cofi_input *ratings, const char *parameters,
                                const cofi_cost_options *options, cofi_cost_result *result,
                                cofi_error *error);
 

@@ -7,15 +7,22 @@
 enum { COFI_MAX_RANK = 1024 };
 
 typedef enum {
-    COFI_SOLVER_SGD, /* mini-batch stochastic gradient descent */
-    COFI_SOLVER_GD,  /* full-batch gradient descent */
-    COFI_SOLVER_CG,  /* nonlinear conjugate gradient, with an exact line search */
+    COFI_SOLVER_USUAL, /* sgd; als against a frozen side */
+    COFI_SOLVER_SGD,   /* mini-batch stochastic gradient descent */
+    COFI_SOLVER_GD,    /* full-batch gradient descent */
+    COFI_SOLVER_CG,    /* nonlinear conjugate gradient, with an exact line search */
+    COFI_SOLVER_ALS,   /* alternating least squares */
 } cofi_solver;
 
 typedef enum {
-    COFI_MODEL_BIASED, /* mean + user bias + item bias + theta . x */
-    COFI_MODEL_PLAIN,  /* theta . x */
+    COFI_MODEL_USUAL,     /* biased, or the kind that given parameters are */
+    COFI_MODEL_BIASED,    /* mean + user bias + item bias + theta . x */
+    COFI_MODEL_PLAIN,     /* theta . x */
+    COFI_MODEL_ITEM_MEAN, /* the item's mean rating + theta . x */
 } cofi_model_kind;
+
+/* The side whose rows and biases stay as they were given. */
+typedef enum { COFI_FREEZE_NONE, COFI_FREEZE_USERS, COFI_FREEZE_ITEMS } cofi_freeze;
 
 typedef enum {
     COFI_SCHEDULE_LINEAR,   /* steps are smaller on busy rows, and fall to 5% over the run */
@@ -44,6 +51,7 @@ typedef struct {
 /* The name of each value above, in order and ending in NULL. */
 COFI_API const char *const *cofi_solver_names(void);
 COFI_API const char *const *cofi_model_kind_names(void);
+COFI_API const char *const *cofi_freeze_names(void);
 COFI_API const char *const *cofi_schedule_names(void);
 COFI_API const char *const *cofi_kernel_names(void);
 COFI_API const char *const *cofi_device_names(void);
@@ -51,7 +59,7 @@ COFI_API const char *const *cofi_device_names(void);
 /*
  * Training minimises, over the observed ratings y,
  *
- *     1/2 sum (prediction - y)^2
+ * J = 1/2 sum (prediction - y)^2
  *   + 1/2 sum over rows (lambda + lambda_per_rating * ratings in the row) * |row|^2
  *   + 1/2 lambda_bias * |biases|^2
  *
@@ -61,15 +69,16 @@ COFI_API const char *const *cofi_device_names(void);
 typedef struct {
     cofi_solver solver;
     cofi_model_kind model;
-    int rank;
+    int rank;   /* 0 is 32, or that of given parameters */
     int epochs; /* 0 is the solver's default */
     int64_t seed;
     double learning_rate; /* for gd, the default is 0: a line search in each epoch, as cg has */
-    double tolerance;     /* gd and cg stop when an epoch lowers the cost by less than this share */
+    double tolerance;     /* gd, cg and als stop when an epoch gains less than this share of J */
     double lambda;
     double lambda_per_rating;
     double lambda_bias;
     double init_std;
+    cofi_freeze freeze;
     cofi_schedule schedule;
     cofi_kernel kernel;
 } cofi_settings;

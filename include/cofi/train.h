@@ -25,6 +25,11 @@ typedef struct {
 
 typedef struct {
     cofi_settings settings;
+    /*
+     * Optional parameters to start from, matched by id: a model, a MATLAB file with X and Theta, or
+     * a table of ids and features. Those are the items', unless the users are frozen.
+     */
+    const char *init;
     cofi_input validation; /* scored after each epoch, unless its path is NULL */
     bool force;            /* replace an existing model, in one step once the new one is whole */
     cofi_run_options run;

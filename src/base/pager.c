@@ -7,8 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Half of Linux's default limit on a process's mappings. */
-enum { MOST_MAPPINGS = 32768 };
+enum { MOST_MAPPINGS = 2 * PAGER_MOST_HELD };
 
 typedef struct {
     uint64_t offset; /* of the page that the block starts in */

@@ -12,6 +12,9 @@
 
 typedef struct pager pager;
 
+/* Blocks that may be held at once: a quarter of Linux's default limit on a process's mappings. */
+enum { PAGER_MOST_HELD = 16384 };
+
 /* What a block of `size` bytes counts against the capacity. */
 size_t pager_cost(size_t size);
 

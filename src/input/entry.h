@@ -12,6 +12,11 @@ static inline side other_side(side side)
     return side == USERS ? ITEMS : USERS;
 }
 
+static inline const char *side_name(side side)
+{
+    return side == USERS ? "users" : "items";
+}
+
 /* One rating, with its user and its item as numbers. */
 typedef struct {
     uint32_t of[SIDES];

@@ -6,11 +6,37 @@
 
 #include <cofi/settings.h>
 
+/* Factor rows that lie anywhere. */
+typedef struct {
+    const float *const *rows;
+    size_t count, stride;
+} row_list;
+
+/*
+ * A symmetric matrix, as `stride` aligned rows of which only the upper triangle counts. Once it is
+ * factorised as U'U, it holds U without the 4 x 4 blocks on the diagonal. Those are in `corners`.
+ */
+typedef struct {
+    float *rows;
+    float (*corners)[4]; /* for each row, with the diagonal's values inverted */
+    size_t rank, stride;
+} symmetric;
+
 typedef struct {
     /* Over one tile of the CSR. A descent has no other blocks. */
     pass_sums (*pass)(const pass *pass, const tile *tile, block_pair parameters, block_pair other);
 
     float (*dot)(const float *a, const float *b, size_t stride);
+
+    /* Each of these gives the same bits however a list is cut into shorter ones. */
+    void (*dots)(row_list list, const float *with, float *dots);
+    void (*add_rows)(row_list list, const float *weights, float *sum);
+    void (*add_squares)(row_list list, const float *weights, symmetric sum); /* of w x x' */
+
+    /* A direction in which the matrix is not positive is left out, and solves to 0. */
+    void (*factorise)(symmetric matrix);
+    void (*solve_lower)(symmetric factorised, float *vector); /* divides by U' */
+    void (*solve_upper)(symmetric factorised, float *vector); /* divides by U */
 } kernels;
 
 /* NULL for a variant that this build or this processor lacks. */

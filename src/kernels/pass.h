@@ -10,7 +10,7 @@ enum { ROW_FLOATS = 16 };
 /* The scalars of a row stand apart from it, so that the row stays whole cache lines. */
 typedef struct {
     float bias;
-    float pace;    /* scales the row's steps */
+    float pace;    /* scales the row's steps; 0 freezes it */
     float share;   /* 1 / ratings: the part of the row's penalty that each rating carries */
     float ratings; /* how many it has in the store */
 } row_terms;

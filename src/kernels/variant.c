@@ -1,12 +1,15 @@
 /* Compiled once for each instruction set, with KERNELS set to the name of its table. */
+#include "kernels/cholesky.h"
 #include "kernels/passes.h"
+#include "kernels/row_lists.h"
 
-static float dot(const float *a, const float *b, size_t stride)
-{
-    vec sum = {0};
-    for (size_t i = 0; i < stride / WIDTH; i++)
-        sum += ((const vec *)a)[i] * ((const vec *)b)[i];
-    return sum_of(sum);
-}
-
-const kernels KERNELS = {.pass = run_pass, .dot = dot};
+const kernels KERNELS = {
+    .pass = run_pass,
+    .dot = dot,
+    .dots = dots,
+    .add_rows = add_rows,
+    .add_squares = add_squares,
+    .factorise = factorise,
+    .solve_lower = solve_lower,
+    .solve_upper = solve_upper,
+};

@@ -47,6 +47,18 @@ typedef float quad __attribute__((vector_size(4 * sizeof(float)), may_alias, ali
 #define REPEAT(n, ...) __VA_ARGS__
 #define QUADS_OF(...) ((vec){EACH_QUAD(REPEAT, __VA_ARGS__)})
 
+#define NUMBERED(n, ...) QUAD(n)
+
+KERNEL_INLINE ivec lane_numbers(void)
+{
+    return (ivec){EACH_QUAD(NUMBERED, )};
+}
+
+KERNEL_INLINE const vec *vectors(const float *aligned)
+{
+    return (const vec *)aligned;
+}
+
 /* Loads a quad from each address. */
 KERNEL_INLINE vec join_quads(const void *const from[QUADS])
 {
@@ -103,6 +115,13 @@ KERNEL_INLINE vec sum_in_quads(vec v)
 {
     v += IN_QUADS(v, v, 1, 0, 3, 2);
     return v + IN_QUADS(v, v, 2, 3, 0, 1);
+}
+
+/* Lane n of the result is the sum of v[n]. */
+KERNEL_INLINE quad four_sums(const vec v[4])
+{
+    vec in_quads = transposed_sums(v), sums = fold_quads((vec[]){EACH_QUAD(REPEAT, in_quads)});
+    return (quad){sums[0], sums[1], sums[2], sums[3]};
 }
 
 KERNEL_INLINE float sum_of(vec v)

@@ -96,13 +96,11 @@ bool checkpoint_write(const factors *factors, float mean, folder *folder, int th
     return ok;
 }
 
-/* Blocks are checked as they are used, which is too late to fall back. */
-static pack *open_one(const file *folder, const checkpoint *checkpoint, factor_shape shape,
-                      bool check_now, cofi_error *error)
+pack *checkpoint_open_one(const file *folder, const checkpoint *checkpoint, factor_shape shape,
+                          cofi_error *error)
 {
     pack *saved = pack_open(folder, &checkpoint->factors, error);
-    if (saved && factors_fit(saved_shape(shape, &checkpoint->state), saved, error) &&
-        (!check_now || pack_verify(saved, error)))
+    if (saved && factors_fit(saved_shape(shape, &checkpoint->state), saved, error))
         return saved;
     pack_close(saved);
     return NULL;
@@ -114,15 +112,17 @@ pack *checkpoint_open(const file *folder, const json_t *manifest, const run_reco
     factor_shape shape = {store, run->settings.rank};
     const checkpoint *previous = &run->checkpoints[PREVIOUS];
     *which = NEWEST;
-    pack *saved =
-        open_one(folder, &run->checkpoints[NEWEST], shape, checkpoint_exists(previous), error);
-    if (saved || error->status != COFI_DAMAGED || !checkpoint_exists(previous) ||
-        !manifest_is_current(folder, manifest))
+    pack *saved = checkpoint_open_one(folder, &run->checkpoints[NEWEST], shape, error);
+    /* Blocks are checked as they are used, which is too late to fall back. */
+    if (!checkpoint_exists(previous) || (saved && pack_verify(saved, error)))
         return saved;
+    pack_close(saved);
+    if (error->status != COFI_DAMAGED || !manifest_is_current(folder, manifest))
+        return NULL;
     job_notice(job, "%s; using the checkpoint before it, with %d epochs done", error->message,
                previous->state.epoch);
     *which = PREVIOUS;
-    return open_one(folder, previous, shape, false, error);
+    return checkpoint_open_one(folder, previous, shape, error);
 }
 
 typedef struct {

@@ -13,6 +13,9 @@
 bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,
                       checkpoint *written, cofi_error *error);
 
+pack *checkpoint_open_one(const file *folder, const checkpoint *checkpoint, factor_shape shape,
+                          cofi_error *error);
+
 /*
  * Opens the newest of the run's checkpoints that is intact, with a notice if that is not the
  * newest of all, and sets `*which`. `manifest` is what the run was read from.

@@ -110,3 +110,21 @@ void factors_expect(const factors *factors, block_id id)
 {
     pager_expect(factors->pager, shape_number(factors->shape, id));
 }
+
+bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted,
+                            factor_block blocks[MOST_PLANES], cofi_error *error)
+{
+    memset(blocks, 0, MOST_PLANES * sizeof *blocks);
+    for (id.plane = PARAMETERS; id.plane < factors->shape.planes; id.plane++)
+        if (wanted & PLANE(id.plane) && !factors_acquire(factors, id, &blocks[id.plane], error))
+            return false;
+    return true;
+}
+
+void factors_release_planes(const factors *factors, block_id id,
+                            const factor_block blocks[MOST_PLANES])
+{
+    for (id.plane = PARAMETERS; id.plane < MOST_PLANES; id.plane++)
+        if (blocks[id.plane].rows)
+            factors_release(factors, id);
+}

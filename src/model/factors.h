@@ -9,6 +9,10 @@
 /* The full-batch solvers keep further arrays with the shape of the parameters. */
 typedef enum { PARAMETERS, GRADIENT, DIRECTION, LAST_GRADIENT, MOST_PLANES } plane;
 
+typedef unsigned plane_set;
+#define PLANE(plane) (1U << (plane))
+#define ALL_PLANES (PLANE(MOST_PLANES) - 1)
+
 typedef struct {
     const store *store;
     int rank;
@@ -35,9 +39,14 @@ size_t shape_block_bytes(factor_shape shape, block_id id);
 /* The block, as it lies at `memory`. */
 factor_block shape_view(factor_shape shape, block_id id, void *memory);
 
+static inline uint32_t stride_for(int rank)
+{
+    return ((uint32_t)rank + ROW_FLOATS - 1) / ROW_FLOATS * ROW_FLOATS;
+}
+
 static inline uint32_t shape_stride(factor_shape shape)
 {
-    return ((uint32_t)shape.rank + ROW_FLOATS - 1) / ROW_FLOATS * ROW_FLOATS;
+    return stride_for(shape.rank);
 }
 
 /* The capacity that holds any `users` user blocks and `items` item blocks, of each plane. */
@@ -62,5 +71,11 @@ bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error);
 bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error);
 void factors_release(const factors *factors, block_id id);
 void factors_expect(const factors *factors, block_id id);
+
+/* One block in each of the `wanted` planes that there are. Release them even after a failure. */
+bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted,
+                            factor_block blocks[MOST_PLANES], cofi_error *error);
+void factors_release_planes(const factors *factors, block_id id,
+                            const factor_block blocks[MOST_PLANES]);
 
 #endif

@@ -1,125 +1,171 @@
 #include "model/import.h"
 
 #include "base/arithmetic.h"
+#include "store/convert.h"
 #include "store/id_table.h"
 
-/* A block of ids, for ids of up to 64 bytes: read, decoded, and in a dictionary. */
-static const size_t block_of_ids_bytes = 6 * MIB;
+static const size_t least_batch_bytes = MIB, most_batch_bytes = 256 * MIB;
 
-typedef struct {
-    place from;
-    uint32_t row;
-} move;
+/* Beside its values and its text: its slot, place and move, in buffers that are growing. */
+enum { ROW_OVERHEAD_BYTES = 128 };
 
-typedef struct {
-    const cofi_model *model;
-    factors *from;
-    const factors *to;
-    id_reader reader;
-    dictionary wanted; /* the ids of a batch of blocks, in order */
-    buffer places;
-    move moves[BLOCK_ROWS];
-} import;
-
-static factor_shape shape_of(const cofi_model *model)
+bool given_rows_open(given_rows *given, const char *path, side table_side, const job *job,
+                     cofi_error *error)
 {
-    return (factor_shape){model->store, model->settings.rank, 1};
-}
-
-size_t import_memory(const cofi_model *from)
-{
-    return store_memory(from->store) + shape_capacity(shape_of(from), 1, 1) + block_of_ids_bytes;
-}
-
-static bool add_ids(import *import, block_id id, cofi_error *error)
-{
-    const store *store = import->to->shape.store;
-    uint32_t rows = store_rows(store, id.side, id.block), before = import->wanted.size;
-    const cofi_text *ids = id_read_block(&import->reader, store, id.side, id.block, error);
-    bool ok = ids && dictionary_reserve(&import->wanted, rows, error);
-    for (uint32_t row = 0; ok && row < rows; row++)
-        ok = dictionary_add(&import->wanted, id_hash(ids[row]), ids[row], error);
-    return ok && (import->wanted.size == before + rows ||
-                  fail_damaged(error, store->ids[id.side]->file->path, "an id has two rows"));
-}
-
-static int by_source(const void *left, const void *right)
-{
-    place a = ((const move *)left)->from, b = ((const move *)right)->from;
-    return (a > b) - (a < b);
-}
-
-/* In the order of the source, so that one of its blocks is held at a time. */
-static bool copy_rows(import *import, side side, const place *places, factor_block to,
-                      cofi_error *error)
-{
-    move *moves = import->moves, *end = moves;
-    memset(to.rows, 0, (size_t)to.count * to.stride * sizeof(float));
-    for (uint32_t row = 0; row < to.count; row++) {
-        to.terms[row].bias = 0;
-        if (places[row] != NOWHERE)
-            *end++ = (move){places[row], row};
-    }
-    qsort(moves, (size_t)(end - moves), sizeof *moves, by_source);
-    for (const move *next = moves; next < end;) {
-        block_id id = {side, block_of(next->from)};
-        factor_block from;
-        if (!factors_acquire(import->from, id, &from, error))
+    *given = (given_rows){path};
+    allowance granted;
+    if (input_is_store(&(cofi_input){path})) {
+        if (cofi_model_open(path, &job->runtime, &given->model, error) != COFI_OK)
             return false;
-        for (; next < end && block_of(next->from) == id.block; next++) {
-            size_t row = row_of(next->from);
-            memcpy(to.rows + (size_t)next->row * to.stride, from.rows + row * to.stride,
-                   to.stride * sizeof(float));
-            to.terms[next->row].bias = from.terms[row].bias;
-        }
-        factors_release(import->from, id);
+        given->shape = (parameter_shape){
+            given->model->settings.rank, {true, true}, store_memory(given->model->store)};
+        if (!model_rows_memory(given->model, &given->shape.memory, error))
+            return false;
+    } else if (!job_plan(job, 0, 0, &granted, error) ||
+               !(given->file = parameters_open(path, table_side, job, granted.spare / 2,
+                                               &given->shape, error))) {
+        return false;
     }
+    given->shape.memory += ID_READER_BYTES + 2 * least_batch_bytes;
     return true;
 }
 
-/* Takes as many blocks as fit, since each batch is one pass over the model's ids. */
-static bool import_batch(import *import, block_id *first, size_t memory, cofi_error *error)
+void given_rows_close(given_rows *given)
 {
-    side side = first->side;
-    uint32_t end = first->block;
-    dictionary_free(&import->wanted);
-    do {
-        if (!add_ids(import, (block_id){side, end++}, error))
-            return false;
-    } while (end < import->to->shape.store->grid.blocks[side] &&
-             2 * dictionary_memory(&import->wanted, BLOCK_ROWS, 0) < memory);
+    cofi_model_close(given->model);
+    parameters_close(given->file);
+    *given = (given_rows){0};
+}
 
-    place *places = buffer_resize(&import->places, import->wanted.size * sizeof *places, error);
-    bool ok = places && id_find(&import->reader, import->model->store, side, &import->wanted,
-                                places, 1, error);
-    for (factor_block to; ok && first->block < end; first->block++) {
-        if (!factors_acquire(import->to, *first, &to, error))
-            return false;
-        ok = copy_rows(import, side, places, to, error);
-        factors_release(import->to, *first);
-        places += to.count;
+bool given_rows_settle(const given_rows *given, cofi_settings *settings, cofi_error *error)
+{
+    bool is_whole = given->shape.has[USERS] && given->shape.has[ITEMS];
+    if (settings->model == COFI_MODEL_USUAL)
+        settings->model = given->model ? given->model->settings.model
+                          : is_whole   ? COFI_MODEL_PLAIN
+                                       : COFI_MODEL_BIASED;
+    if (settings->rank == 0)
+        settings->rank = given->shape.rank;
+    return settings->rank == given->shape.rank ||
+           fail(error, COFI_BAD_ARGUMENT, "--rank is %d, and the rows of %s have %d factors",
+                settings->rank, given->path, given->shape.rank);
+}
+
+typedef struct {
+    place to;
+    uint32_t number; /* of its id in the batch */
+} move;
+
+typedef struct {
+    const factors *to;
+    import_rule rule;
+    size_t batch_bytes, width; /* a row's values are its factors, and then its bias */
+    uint64_t *matched;
+
+    /* The batch under way. */
+    side side;
+    dictionary ids;
+    buffer values, moves;
+    id_reader reader;
+} import;
+
+static int by_place(const void *left, const void *right)
+{
+    place a = ((const move *)left)->to, b = ((const move *)right)->to;
+    return (a > b) - (a < b);
+}
+
+static const float *values_of(const import *import, move move)
+{
+    return (const float *)import->values.data + move.number * import->width;
+}
+
+/* Takes the moves into one block off the front of those from `*next` to `end`. */
+static bool fill_block(import *import, const move **next, const move *end, cofi_error *error)
+{
+    block_id id = {import->side, block_of((*next)->to)};
+    size_t rank = import->width - 1;
+    factor_block block;
+    if (!factors_acquire(import->to, id, &block, error))
+        return false;
+    for (; *next < end && block_of((*next)->to) == id.block; ++*next) {
+        size_t row = row_of((*next)->to);
+        const float *values = values_of(import, **next);
+        memcpy(block.rows + row * block.stride, values, rank * sizeof *values);
+        if (import->rule.with_biases)
+            block.terms[row].bias = values[rank] + import->rule.shift[id.side];
+        import->matched[id.side]++;
     }
+    factors_release(import->to, id);
+    return true;
+}
+
+static bool place_batch(import *import, cofi_error *error)
+{
+    uint32_t count = import->ids.size;
+    move *moves = buffer_resize(&import->moves, count * sizeof *moves, error);
+    bool ok = moves && id_find(&import->reader, import->to->shape.store, import->side, &import->ids,
+                               &moves->to, sizeof *moves / sizeof moves->to, error);
+    move *end = moves;
+    for (uint32_t number = 0; ok && number < count; number++) {
+        move next = {moves[number].to, number};
+        const float *values = values_of(import, next);
+        if (next.to != NOWHERE)
+            *end++ = next;
+        else if (import->rule.on_orphan)
+            ok = import->rule.on_orphan(import->rule.context, import->side,
+                                        dictionary_id(&import->ids, number), values,
+                                        values[import->width - 1], error);
+    }
+    if (ok)
+        qsort(moves, (size_t)(end - moves), sizeof *moves, by_place);
+    for (const move *next = moves; ok && next < end;)
+        ok = fill_block(import, &next, end, error);
+    dictionary_clear(&import->ids);
+    import->values.size = 0;
     return ok;
 }
 
-bool import_rows(const cofi_model *from, const factors *to, size_t memory, cofi_error *error)
+/* Of two rows with one id, the later counts. */
+static bool take_row(void *context, side side, cofi_text id, const float *values, float bias,
+                     cofi_error *error)
 {
-    size_t spare = memory - import_memory(from);
-    import *import = allocate(1, sizeof *import, error);
-    if (!import)
+    import *import = context;
+    dictionary *ids = &import->ids;
+    size_t held = import->values.size + ids->text.size + ROW_OVERHEAD_BYTES * (size_t)ids->size;
+    if ((side != import->side || held >= import->batch_bytes) && !place_batch(import, error))
         return false;
-    import->model = from;
-    import->to = to;
-    import->from = factors_open(shape_of(from), from->factors,
-                                shape_capacity(shape_of(from), 1, 1) + spare / 2, error);
-    bool ok = import->from;
-    for (side side = USERS; side <= ITEMS; side++)
-        for (block_id next = {side}; ok && next.block < to->shape.store->grid.blocks[side];)
-            ok = import_batch(import, &next, spare / 2, error);
-    factors_close(import->from);
-    id_reader_free(&import->reader);
-    dictionary_free(&import->wanted);
-    buffer_free(&import->places);
-    free(import);
-    return ok;
+    import->side = side;
+    const id_slot *slot =
+        dictionary_reserve(ids, 1, error) ? dictionary_add(ids, id_hash(id), id, error) : NULL;
+    float *kept =
+        slot ? buffer_resize(&import->values, ids->size * import->width * sizeof *kept, error)
+             : NULL;
+    if (kept)
+        *(float *)mempcpy(kept + slot->number * import->width, values,
+                          (import->width - 1) * sizeof *kept) = bias;
+    return kept;
+}
+
+static bool take_factors(void *import, side side, cofi_text id, const float *values,
+                         cofi_error *error)
+{
+    return take_row(import, side, id, values, 0, error);
+}
+
+bool import_rows(const given_rows *given, const factors *to, import_rule rule, size_t spare,
+                 uint64_t matched[SIDES], cofi_error *error)
+{
+import import = {to, rule, smaller(least_batch_bytes + spare / 2, most_batch_bytes), (size_t) to->shape.rank + 1, matched };
+    matched[USERS] = matched[ITEMS] = 0;
+    bool ok = (given->model ? model_each_row(given->model, take_row, &import, error)
+                            : parameters_read(given->file, take_factors, &import, error)) &&
+              place_batch(&import, error);
+    dictionary_free(&import.ids);
+    buffer_free(&import.values);
+    buffer_free(&import.moves);
+    id_reader_free(&import.reader);
+    return ok && (matched[USERS] + matched[ITEMS] > 0 ||
+                  fail(error, COFI_BAD_INPUT, "none of the ids in %s is among the ratings'",
+                       given->path));
 }

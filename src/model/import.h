@@ -1,14 +1,35 @@
-/* Copies a model's rows, by id, onto another store's grid. */
+/* Copies given rows, by id, onto a store's grid. They come from a model or from a file. */
 #ifndef MODEL_IMPORT_H
 #define MODEL_IMPORT_H
 
-#include "model/factors.h"
+#include "input/parameters.h"
 #include "model/model.h"
 
-/* The least `memory` that import_rows can keep to. */
-size_t import_memory(const cofi_model *from);
+/* All zeros is a closed one. */
+typedef struct {
+    const char *path;
+    parameter_shape shape; /* whose memory includes the least that importing needs */
+    cofi_model *model;
+    parameters *file; /* when there is no model */
+} given_rows;
 
-/* Sets the factors and the bias of each row of `to`: zeros where `from` lacks its id. */
-bool import_rows(const cofi_model *from, const factors *to, size_t memory, cofi_error *error);
+/* A table holds rows of `table_side`. */
+bool given_rows_open(given_rows *given, const char *path, side table_side, const job *job,
+                     cofi_error *error);
+void given_rows_close(given_rows *given);
+
+/* Takes the rank and the kind of model from the rows, unless `settings` has its own. */
+bool given_rows_settle(const given_rows *given, cofi_settings *settings, cofi_error *error);
+
+typedef struct {
+    bool with_biases;
+    float shift[SIDES];  /* of each bias */
+    row_sink *on_orphan; /* optional: for rows whose id the store lacks */
+    void *context;
+} import_rule;
+
+/* Leaves the other rows of `to` as they are. Counts those that it sets. */
+bool import_rows(const given_rows *given, const factors *to, import_rule rule, size_t spare,
+                 uint64_t matched[SIDES], cofi_error *error);
 
 #endif

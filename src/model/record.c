@@ -32,6 +32,7 @@ static const field run_fields[] = {
      .optional = true},
     {"previous", FIELD_STRUCT, AT(checkpoints[PREVIOUS]), .fields = checkpoint_fields,
      .optional = true},
+    {"origin", FIELD_STRUCT, AT(origin), .fields = checkpoint_fields, .optional = true},
     {0},
 };
 
@@ -46,21 +47,30 @@ json_t *model_record_to_json(const model_record *record)
     return fields_to_json(model_fields, record);
 }
 
+uint64_t epoch_positions(const run_record *run)
+{
+    uint64_t users = run->store.info.user_blocks, items = run->store.info.item_blocks;
+    return solver_is(&run->settings, SWEEPING) ? users + items : users * items;
+}
+
+static bool is_within(const run_record *run, const checkpoint *checkpoint)
+{
+    const run_state *state = &checkpoint->state;
+    return !checkpoint_exists(checkpoint) ||
+           (state->position < epoch_positions(run) &&
+            (!state->has_direction || solver_is(&run->settings, FULL_BATCH)) &&
+            state->decay_from <= state->epoch && state->epoch <= run->settings.epochs &&
+            state->decay_to <= run->settings.epochs);
+}
+
 static bool is_sound(const run_record *run)
 {
+    const cofi_settings *settings = &run->settings;
     cofi_error ignored;
-    uint64_t tiles = (uint64_t)run->store.info.user_blocks * run->store.info.item_blocks;
-    bool sound = settings_check(&run->settings, &ignored) && run->first_plan >= 1 &&
-                 run->first_plan <= run->settings.epochs;
-    for (int i = 0; i < KEPT_CHECKPOINTS; i++) {
-        const run_state *state = &run->checkpoints[i].state;
-        sound &= !checkpoint_exists(&run->checkpoints[i]) ||
-                 (state->position < tiles &&
-                  (!state->has_direction || run->settings.solver != COFI_SOLVER_SGD) &&
-                  state->decay_from <= state->epoch && state->epoch <= run->settings.epochs &&
-                  state->decay_to <= run->settings.epochs);
-    }
-    return sound;
+    return settings_check(settings, &ignored) && settings->solver != COFI_SOLVER_USUAL &&
+           settings->model != COFI_MODEL_USUAL && settings->rank > 0 && run->first_plan >= 1 &&
+           run->first_plan <= settings->epochs && is_within(run, &run->checkpoints[NEWEST]) &&
+           is_within(run, &run->checkpoints[PREVIOUS]) && is_within(run, &run->origin);
 }
 
 bool model_record_from_json(const file *folder, folder_kind kind, json_t *body,

@@ -11,14 +11,13 @@ typedef struct {
     int epoch;    /* finished so far */
     int halvings; /* of the learning rate, one for each time that the run diverged */
 
-    /* For sgd. */
-    uint64_t position;        /* in the schedule of the next epoch */
-    double squared_error;     /* up to that position */
-    int decay_from, decay_to; /* the epochs over which the rate is falling */
+    uint64_t position;    /* in the next epoch: see epoch_positions */
+    double squared_error; /* up to that position */
 
-    /* For gd and cg. */
-    bool has_direction; /* the other planes, and the next two, are up to date */
-    double cost, steepness;
+    int decay_from, decay_to; /* for sgd: the epochs over which the rate is falling */
+
+    bool has_direction; /* for gd and cg: the other planes, and the next two, are up to date */
+    double steepness, cost;
     bool converged;
 } run_state;
 
@@ -39,7 +38,8 @@ typedef struct {
     store_record store;
     pack_name validation; /* optional, like the checkpoints */
     checkpoint checkpoints[KEPT_CHECKPOINTS];
-    uint64_t memory; /* the budget that was asked for, or 0 */
+    checkpoint origin; /* optional: where a run that was given its parameters starts again */
+    uint64_t memory;   /* the budget that was asked for, or 0 */
     cofi_device device;
 } run_record;
 
@@ -51,6 +51,9 @@ typedef struct {
 json_t *model_record_to_json(const model_record *record);
 bool model_record_from_json(const file *folder, folder_kind kind, json_t *body,
                             model_record *record, cofi_error *error);
+
+/* An epoch goes through the tiles of the schedule, or for a sweep through the blocks. */
+uint64_t epoch_positions(const run_record *run);
 
 static inline bool run_exists(const run_record *run)
 {

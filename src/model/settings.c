@@ -1,6 +1,5 @@
+/* The names of the settings, and the rules that they keep to. */
 #include "model/settings.h"
-
-#include "kernels/kernels.h"
 
 #include <math.h>
 
@@ -8,7 +7,7 @@ enum { MOST_EPOCHS = 1000000 };
 
 const char *const *cofi_solver_names(void)
 {
-    static const char *const names[] = {"sgd", "gd", "cg", NULL};
+    static const char *const names[] = {"usual", "sgd", "gd", "cg", "als", NULL};
     return names;
 }
 
@@ -20,7 +19,13 @@ const char *const *cofi_device_names(void)
 
 const char *const *cofi_model_kind_names(void)
 {
-    static const char *const names[] = {"biased", "plain", NULL};
+    static const char *const names[] = {"usual", "biased", "plain", "item-mean", NULL};
+    return names;
+}
+
+const char *const *cofi_freeze_names(void)
+{
+    static const char *const names[] = {"none", "users", "items", NULL};
     return names;
 }
 
@@ -49,6 +54,7 @@ const field settings_fields[] = {
     {"lambda_per_rating", FIELD_REAL, AT(lambda_per_rating)},
     {"lambda_bias", FIELD_REAL, AT(lambda_bias)},
     {"init_std", FIELD_REAL, AT(init_std)},
+    {"freeze", FIELD_CHOICE, AT(freeze), .names = cofi_freeze_names},
     {"schedule", FIELD_CHOICE, AT(schedule), .names = cofi_schedule_names},
     {"kernel", FIELD_CHOICE, AT(kernel), .names = cofi_kernel_names},
     {0},
@@ -59,9 +65,24 @@ static bool require(bool condition, const char *rule, cofi_error *error)
     return condition || fail(error, COFI_BAD_ARGUMENT, "%s", rule);
 }
 
-static bool check_range(const char *option, int value, int most, cofi_error *error)
+static bool check_choices(const cofi_settings *settings, cofi_error *error)
 {
-    return (value >= 1 && value <= most) ||
+    for (const field *field = settings_fields; field->key; field++) {
+        if (field->type != FIELD_CHOICE)
+            continue;
+        int choice = *(const int *)((const char *)settings + field->offset), count = 0;
+        while (field->names()[count])
+            count++;
+        if (choice < 0 || choice >= count)
+            return fail(error, COFI_BAD_ARGUMENT, "there is no %s number %d", field->key, choice);
+    }
+    return true;
+}
+
+/* 0 asks for the default. */
+static bool check_count(const char *option, int value, int most, cofi_error *error)
+{
+    return (value >= 0 && value <= most) ||
            fail(error, COFI_BAD_ARGUMENT, "--%s must be from 1 to %d", option, most);
 }
 
@@ -74,16 +95,12 @@ static bool check_real(const char *option, double value, bool may_be_zero, cofi_
 
 static bool check_values(const cofi_settings *settings, cofi_error *error)
 {
-    return require((unsigned)settings->solver <= COFI_SOLVER_CG &&
-                       (unsigned)settings->model <= COFI_MODEL_PLAIN &&
-                       (unsigned)settings->schedule <= COFI_SCHEDULE_CONSTANT &&
-                       (unsigned)settings->kernel <= COFI_KERNEL_AVX512,
-                   "a setting is none of its enumeration's values", error) &&
-           check_range("rank", settings->rank, COFI_MAX_RANK, error) &&
-           (settings->epochs == 0 || check_range("epochs", settings->epochs, MOST_EPOCHS, error)) &&
+    return check_choices(settings, error) &&
+           check_count("rank", settings->rank, COFI_MAX_RANK, error) &&
+           check_count("epochs", settings->epochs, MOST_EPOCHS, error) &&
            require(settings->seed >= 0, "--seed must be at least 0", error) &&
-           check_real("learning-rate", settings->learning_rate, settings->solver != COFI_SOLVER_SGD,
-                      error) &&
+           check_real("learning-rate", settings->learning_rate,
+                      !solver_is(settings, STOCHASTIC | SOLVER(USUAL)), error) &&
            check_real("tolerance", settings->tolerance, true, error) &&
            check_real("lambda", settings->lambda, true, error) &&
            check_real("lambda-per-rating", settings->lambda_per_rating, true, error) &&
@@ -91,59 +108,30 @@ static bool check_values(const cofi_settings *settings, cofi_error *error)
            check_real("init-std", settings->init_std, false, error);
 }
 
+bool settings_allow(const cofi_settings *settings, const char *option, bool given,
+                    solver_set solvers, cofi_error *error)
+{
+    if (!given || solver_is(settings, solvers | SOLVER(USUAL)))
+        return true;
+    char list[64] = "", *at = list;
+    for (int solver = 0; solvers; solver++, solvers >>= 1)
+        if (solvers & 1)
+            at = stpcpy(stpcpy(at, at == list     ? ""
+                                   : solvers == 1 ? " and "
+                                                  : ", "),
+                        cofi_solver_names()[solver]);
+    return fail(error, COFI_BAD_ARGUMENT, "%s takes no --%s, which is for %s",
+                cofi_solver_names()[settings->solver], option, list);
+}
+
 bool settings_check(const cofi_settings *settings, cofi_error *error)
 {
-    bool stochastic = settings->solver == COFI_SOLVER_SGD;
     return check_values(settings, error) &&
-           require(settings->model == COFI_MODEL_BIASED || !(settings->lambda_bias > 0),
-                   "--model plain has no biases for --lambda-bias to penalise", error) &&
-           require(!stochastic || !(settings->tolerance > 0),
-                   "--tolerance is for gd and cg: sgd runs all its epochs", error) &&
-           require(stochastic || settings->schedule == COFI_SCHEDULE_LINEAR,
-                   "--schedule is for sgd", error) &&
-           require(settings->solver != COFI_SOLVER_CG || !(settings->learning_rate > 0),
-                   "cg finds its own steps, and takes no --learning-rate", error);
-}
-
-double settings_scale(const cofi_settings *settings, const cofi_store_info *ratings)
-{
-    double scale =
-        hypot(ratings->deviation, settings->model == COFI_MODEL_BIASED ? 0 : ratings->mean);
-    return scale > 1e-30 ? scale : 1;
-}
-
-static void default_to(double *setting, double value)
-{
-    if (isnan(*setting))
-        *setting = value;
-}
-
-void settings_default_penalties(cofi_settings *settings, double lambda, double lambda_per_rating,
-                                double lambda_bias)
-{
-    bool one_given = !isnan(settings->lambda) || !isnan(settings->lambda_per_rating);
-    default_to(&settings->lambda, one_given ? 0 : lambda);
-    default_to(&settings->lambda_per_rating, one_given ? 0 : lambda_per_rating);
-    default_to(&settings->lambda_bias, lambda_bias);
-}
-
-void settings_fill_defaults(cofi_settings *settings, const cofi_store_info *ratings)
-{
-    /* Ratings s times as large give the same run, with factors sqrt(s) times as large. */
-    double scale = settings_scale(settings, ratings);
-    double spread = ratings->deviation > 1e-30 ? ratings->deviation : scale;
-    if (settings->model == COFI_MODEL_BIASED)
-        settings_default_penalties(settings, 8 * spread, 0.03 * spread, 3);
-    else
-        settings_default_penalties(settings, 0, 0.1 * spread, 0);
-    default_to(&settings->init_std, 0.03 * sqrt(scale));
-
-    bool stochastic = settings->solver == COFI_SOLVER_SGD;
-    double rate = settings->schedule == COFI_SCHEDULE_LINEAR ? 0.15 : 0.02;
-    default_to(&settings->learning_rate, stochastic ? rate / scale : 0);
-    default_to(&settings->tolerance, stochastic ? 0 : 1e-5);
-    if (settings->epochs == 0)
-        settings->epochs = stochastic ? 20 : 500;
-    if (settings->kernel == COFI_KERNEL_BEST)
-        settings->kernel = kernels_best();
+           require(settings->model <= COFI_MODEL_BIASED || !(settings->lambda_bias > 0),
+                   "only --model biased has biases for --lambda-bias to penalise", error) &&
+           settings_allow(settings, "tolerance", settings->tolerance > 0, CONVERGING, error) &&
+           settings_allow(settings, "schedule", settings->schedule != COFI_SCHEDULE_LINEAR,
+                          STOCHASTIC, error) &&
+           settings_allow(settings, "learning-rate", settings->learning_rate > 0,
+                          STOCHASTIC | SOLVER(GD), error);
 }

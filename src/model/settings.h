@@ -3,29 +3,71 @@
 
 #include "base/error.h"
 #include "base/fields.h"
+#include "input/entry.h"
 
 #include <cofi/settings.h>
 #include <cofi/store.h>
 
+#include <string.h>
+
 extern const field settings_fields[];
 
-/* Refuses values out of range, and those that the model would ignore. */
+typedef unsigned solver_set;
+#define SOLVER(name) (1U << COFI_SOLVER_##name)
+#define STOCHASTIC SOLVER(SGD)
+#define FULL_BATCH (SOLVER(GD) | SOLVER(CG))
+#define SWEEPING SOLVER(ALS)
+#define CONVERGING (FULL_BATCH | SOLVER(ALS))
+
+static inline bool solver_is(const cofi_settings *settings, solver_set solvers)
+{
+    return solvers >> settings->solver & 1;
+}
+
+/* Refuses values out of range, and those that the solver or the model would ignore. */
 bool settings_check(const cofi_settings *settings, cofi_error *error);
 
-/* The size of what a model has to learn, in the ratings' units. Never 0. */
-double settings_scale(const cofi_settings *settings, const cofi_store_info *ratings);
+/* Refuses an option that is given, unless the solver is among `solvers` or is not yet chosen. */
+bool settings_allow(const cofi_settings *settings, const char *option, bool given,
+                    solver_set solvers, cofi_error *error);
+
+/* Replaces whatever asks for a default: first the choices and counts, and then each NAN. */
+void settings_fill_choices(cofi_settings *settings);
+void settings_fill_defaults(cofi_settings *settings, const cofi_store_info *ratings);
 
 /* Replaces the penalties that are NAN. Giving only one of the first two sets the other to 0. */
 void settings_default_penalties(cofi_settings *settings, double lambda, double lambda_per_rating,
                                 double lambda_bias);
 
-/* Replaces each NAN, 0 epochs and COFI_KERNEL_BEST. */
-void settings_fill_defaults(cofi_settings *settings, const cofi_store_info *ratings);
+/* The size of what a model has to learn, in the ratings' units. Never 0. */
+double settings_scale(const cofi_settings *settings, const cofi_store_info *ratings);
 
-/* The constant term of a prediction. */
+/* The constant term of a prediction. An item's mean is that and a bias which is never changed. */
 static inline float settings_mean(const cofi_settings *settings, const cofi_store_info *ratings)
 {
-    return settings->model == COFI_MODEL_BIASED ? (float)ratings->mean : 0;
+    return settings->model == COFI_MODEL_PLAIN ? 0 : (float)ratings->mean;
+}
+
+static inline bool settings_learn_biases(const cofi_settings *settings)
+{
+    return settings->model == COFI_MODEL_BIASED;
+}
+
+/* On the factors of a row with so many ratings. */
+static inline double settings_penalty(const cofi_settings *settings, double ratings)
+{
+    return settings->lambda + settings->lambda_per_rating * ratings;
+}
+
+static inline bool is_frozen(const cofi_settings *settings, side side)
+{
+    return settings->freeze == (side == USERS ? COFI_FREEZE_USERS : COFI_FREEZE_ITEMS);
+}
+
+static inline bool settings_have_converged(const cofi_settings *settings, double before,
+                                           double cost)
+{
+    return __builtin_fabs(before - cost) < settings->tolerance * before || cost == 0;
 }
 
 #endif

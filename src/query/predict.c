@@ -37,7 +37,7 @@ static bool read_and_score(const cofi_model *model, pair_request request,
                            const cofi_runtime *runtime, cofi_error *error)
 {
     const store *store = model->store;
-    factor_shape shape = {store, model->settings.rank, 1};
+    factor_shape shape = model_shape(model);
     size_t pair_of_blocks = shape_capacity(shape, 1, 1);
     job job;
     allowance granted;

@@ -159,7 +159,7 @@ bool census_count(census *census, const job *job, uint64_t *ids, cofi_error *err
             return false;
     }
     return *ids <= COFI_MAX_IDS || fail(error, COFI_BAD_INPUT, "there are more than %u %s",
-                                        COFI_MAX_IDS, census->side == USERS ? "users" : "items");
+                                        COFI_MAX_IDS, side_name(census->side));
 }
 
 static int by_hash_and_id(const void *left, const void *right, void *ids)

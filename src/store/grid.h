@@ -47,6 +47,12 @@ static inline size_t grid_tile(grid grid, uint32_t user_block, uint32_t item_blo
     return (size_t)user_block * grid.blocks[ITEMS] + item_block;
 }
 
+/* The tile where a block of `side` meets one of the other side. */
+static inline size_t grid_crossing(grid grid, side side, uint32_t block, uint32_t other)
+{
+    return side == USERS ? grid_tile(grid, block, other) : grid_tile(grid, other, block);
+}
+
 static inline uint32_t grid_block(grid grid, size_t tile, side side)
 {
     return (uint32_t)(side == USERS ? tile / grid.blocks[ITEMS] : tile % grid.blocks[ITEMS]);

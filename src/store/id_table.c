@@ -1,5 +1,7 @@
 #include "store/id_table.h"
 
+#include "base/arithmetic.h"
+
 void id_reader_free(id_reader *reader)
 {
     codec_free(&reader->codec);
@@ -65,6 +67,27 @@ const cofi_text *id_read_titles(id_reader *reader, const store *store, uint32_t 
                                 cofi_error *error)
 {
     return read_rows(reader, store->titles, block, store_rows(store, ITEMS, block), error);
+}
+
+/* Judged by the first block. Dealing makes the others much alike. */
+static bool list_memory(const pack *table, size_t part, size_t *bytes, cofi_error *error)
+{
+    buffer frame = {0};
+    bool ok = part >= table->count || pack_read(table, part, &frame, error);
+    size_t plain = frame.size ? ZSTD_getFrameContentSize(frame.data, frame.size) : 0;
+    *bytes += ID_READER_BYTES / 2 + frame.size + smaller(plain, 17 * MIB) * 5 / 4;
+    buffer_free(&frame);
+    return ok;
+}
+
+bool id_block_memory(const store *store, side side, size_t *bytes, cofi_error *error)
+{
+    return list_memory(store->ids[side], id_list_part(store->grid.blocks[side], 0), bytes, error);
+}
+
+bool id_titles_memory(const store *store, size_t *bytes, cofi_error *error)
+{
+    return !store->titles || list_memory(store->titles, 0, bytes, error);
 }
 
 static void mark_pages(const uint64_t *directory, size_t pages, const dictionary *wanted,

@@ -53,6 +53,10 @@ const cofi_text *id_read_block(id_reader *reader, const store *store, side side,
 const cofi_text *id_read_titles(id_reader *reader, const store *store, uint32_t block,
                                 cofi_error *error);
 
+/* These add to `*bytes` what a reader holds for a block of ids, or of titles. */
+bool id_block_memory(const store *store, side side, size_t *bytes, cofi_error *error);
+bool id_titles_memory(const store *store, size_t *bytes, cofi_error *error);
+
 /* Sets places[n * step] for each id n of `wanted`, to NOWHERE if the store lacks it. */
 bool id_find(id_reader *reader, const store *store, side side, const dictionary *wanted,
              place *places, size_t step, cofi_error *error);

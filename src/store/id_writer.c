@@ -27,7 +27,7 @@ id_writer *id_writer_create(folder *folder, side side, uint32_t blocks, size_t s
         return NULL;
     writer->blocks = blocks;
     if ((writer->notes = row_notes_create(folder, blocks, spare, error)) &&
-        (writer->pack = pack_create(folder, side == USERS ? "users" : "items", error)))
+        (writer->pack = pack_create(folder, side_name(side), error)))
         return writer;
     id_writer_close(writer);
     return NULL;

@@ -33,24 +33,6 @@ static uint64_t first_index(const store *store, side side, uint32_t block)
     return index;
 }
 
-/* What a reader holds for the first block of a list. Dealing makes the others much alike. */
-static bool list_memory(const pack *table, size_t part, size_t *bytes, cofi_error *error)
-{
-    buffer frame = {0};
-    bool ok = part >= table->count || pack_read(table, part, &frame, error);
-    *bytes +=
-        ID_READER_BYTES / 2 + frame.size +
-        (frame.size ? smaller(ZSTD_getFrameContentSize(frame.data, frame.size), 17 * MIB) * 5 / 4
-                    : 0);
-    buffer_free(&frame);
-    return ok;
-}
-
-static bool block_memory(const store *store, side side, size_t *bytes, cofi_error *error)
-{
-    return list_memory(store->ids[side], id_list_part(store->grid.blocks[side], 0), bytes, error);
-}
-
 cofi_status cofi_list_ids(const cofi_store *store, bool of_items, const cofi_runtime *runtime,
                           cofi_member_sink *sink, void *context, cofi_error *error)
 {
@@ -61,8 +43,8 @@ cofi_status cofi_list_ids(const cofi_store *store, bool of_items, const cofi_run
     cofi_member member = {0};
     allowance granted;
     job job;
-    bool ok = job_begin(&job, runtime, error) && block_memory(store, side, &needed, error) &&
-              (!titled || list_memory(store->titles, 0, &needed, error)) &&
+    bool ok = job_begin(&job, runtime, error) && id_block_memory(store, side, &needed, error) &&
+              (!titled || id_titles_memory(store, &needed, error)) &&
               job_plan(&job, needed, 0, &granted, error);
     for (uint32_t block = 0; ok && block < store->grid.blocks[side]; block++) {
         const cofi_text *ids = id_read_block(&of_ids, store, side, block, error), *titles = NULL;
@@ -150,8 +132,8 @@ cofi_status cofi_list_ratings(const cofi_store *store, const cofi_runtime *runti
     size_t shared = store_memory(store) + tile_reader_memory(store), each = 0;
     allowance granted = {0};
     bool ok = job_begin(&listing.job, runtime, error) &&
-              block_memory(store, ITEMS, &shared, error) &&
-              block_memory(store, USERS, &each, error) &&
+              id_block_memory(store, ITEMS, &shared, error) &&
+              id_block_memory(store, USERS, &each, error) &&
               job_plan(&listing.job, shared + each, 0, &granted, error);
     uint32_t blocks = store->grid.blocks[USERS],
              width = ok ? (uint32_t)smaller(1 + granted.spare / each, WINDOW_BLOCKS) : 0;

@@ -65,17 +65,18 @@ static void *claim_room(tile_cache *cache, size_t size)
     return NULL;
 }
 
-bool tile_cache_get(tile_cache *cache, int thread, size_t number, tile *decoded, cofi_error *error)
+bool tile_cache_get(tile_cache *cache, int thread, size_t number, void *room, tile *decoded,
+                    cofi_error *error)
 {
     if (is_kept(cache, number)) {
         *decoded = cache->kept[number];
         return true;
     }
-    void *room = claim_room(cache, tile_room(cache->store, cache->rows, number));
-    if (!tile_read(&cache->readers[thread], cache->store, cache->rows, number, room, decoded,
-                   error))
+    void *lasting = claim_room(cache, tile_room(cache->store, cache->rows, number));
+    if (!tile_read(&cache->readers[thread], cache->store, cache->rows, number,
+                   lasting ? lasting : room, decoded, error))
         return false;
-    if (room)
+    if (lasting)
         cache->kept[number] = *decoded;
     return true;
 }

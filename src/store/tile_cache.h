@@ -14,8 +14,12 @@ tile_cache *tile_cache_open(const store *store, side rows, int threads, size_t b
                             cofi_error *error);
 void tile_cache_close(tile_cache *cache);
 
-/* The tile lasts until the thread's next call. No two threads ask for one tile at once. */
-bool tile_cache_get(tile_cache *cache, int thread, size_t number, tile *decoded, cofi_error *error);
+/*
+ * A tile that is not kept goes to `room`, or, if that is NULL, lasts until the thread's next call.
+ * No two threads ask for one tile at once.
+ */
+bool tile_cache_get(tile_cache *cache, int thread, size_t number, void *room, tile *decoded,
+                    cofi_error *error);
 
 /* Starts reading a tile that will be needed soon, unless it is kept. Not while others get tiles. */
 void tile_cache_expect(const tile_cache *cache, size_t number);

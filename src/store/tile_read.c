@@ -21,10 +21,15 @@ static size_t most_plain_bytes(size_t runs, size_t count)
     return tile_plain_bytes((tile_head){(uint32_t)runs, 0}, count) + MOST_CODES * sizeof(float);
 }
 
+size_t tile_most_room(const store *store)
+{
+    return room_for(smaller(store->most_ratings, BLOCK_ROWS), store->most_ratings);
+}
+
 size_t tile_reader_memory(const store *store)
 {
     size_t count = store->most_ratings, runs = smaller(count, BLOCK_ROWS);
-    return DECOMPRESSOR_BYTES + 2 * most_plain_bytes(runs, count) + room_for(runs, count);
+    return DECOMPRESSOR_BYTES + 2 * most_plain_bytes(runs, count) + tile_most_room(store);
 }
 
 static uint32_t block_rows(const store *store, side side, size_t tile)

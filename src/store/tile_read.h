@@ -18,6 +18,7 @@ size_t tile_reader_memory(const store *store);
 
 /* The room that a decoded tile needs, at most: a multiple of 64. */
 size_t tile_room(const store *store, side rows, size_t number);
+size_t tile_most_room(const store *store); /* of any tile */
 
 /*
  * Decodes a tile that is not empty into `room`. When that is NULL, the tile lasts until the

@@ -5,9 +5,6 @@
 #include "model/factors.h"
 #include "train/schedule.h"
 
-typedef unsigned plane_set;
-#define PLANE(plane) (1U << (plane))
-
 typedef struct executor executor;
 
 struct executor {

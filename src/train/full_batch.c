@@ -2,6 +2,7 @@
  * Gradient descent and nonlinear conjugate gradient (Polak and Ribiere 1969, restarted when its
  * weight would be negative). They differ only in how much of the last direction the next keeps.
  */
+#include "model/settings.h"
 #include "train/objective.h"
 #include "train/training.h"
 
@@ -24,12 +25,15 @@ typedef struct {
 static row_scales scales_of(const descent *descent, row_terms row)
 {
     const cofi_settings *settings = descent->objective.settings;
+    if (row.pace == 0)
+        return (row_scales){0};
     if (settings->learning_rate > 0)
-        return (row_scales){1, has_biases(settings)};
+        return (row_scales){1, settings_learn_biases(settings)};
     double squared_factor = descent->objective.scale / settings->rank,
            ratings = fmax(row.ratings, 1);
-    return (row_scales){(float)(1 / (row_penalty(settings, row) + ratings * squared_factor)),
-                        (float)(has_biases(settings) / (settings->lambda_bias + ratings))};
+    return (row_scales){
+        (float)(1 / (settings_penalty(settings, row.ratings) + ratings * squared_factor)),
+        (float)(settings_learn_biases(settings) / (settings->lambda_bias + ratings))};
 }
 
 static bool take_step(const void *context, const factors *factors, block_id id,
@@ -137,7 +141,7 @@ bool full_batch_advance(training *training, cofi_epoch *epoch, cofi_error *error
         return fail(error, COFI_DIVERGED, "the cost grows");
 
     state->epoch++;
-    state->converged = fabs(before - found.cost) < settings->tolerance * before || found.cost == 0;
+    state->converged = settings_have_converged(settings, before, found.cost);
     epoch->cost = found.cost;
     epoch->train_rmse = sqrt(found.squared_error / (double)ratings->ratings);
     return true;

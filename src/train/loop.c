@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "model/checkpoint.h"
 #include "model/settings.h"
+#include "sweep/least_squares.h"
 #include "train/validation.h"
 
 #include <math.h>
@@ -20,9 +21,13 @@ typedef struct {
 
 const solver *solver_for(const cofi_settings *settings)
 {
-    static const solver stochastic = {1, sgd_advance},
-                        full_batch = {MOST_PLANES, full_batch_advance};
-    return settings->solver == COFI_SOLVER_SGD ? &stochastic : &full_batch;
+    static const solver solvers[] = {
+        [COFI_SOLVER_SGD] = {sgd_advance, 1},
+        [COFI_SOLVER_GD] = {full_batch_advance, MOST_PLANES},
+        [COFI_SOLVER_CG] = {full_batch_advance, MOST_PLANES},
+        [COFI_SOLVER_ALS] = {als_advance, 1, least_squares_state_bytes},
+    };
+    return &solvers[settings->solver];
 }
 
 bool training_commit(training *training, cofi_error *error)
@@ -35,17 +40,26 @@ static bool is_finished(const training *training)
     return state_is_final(&training->state, &training->run->settings);
 }
 
+bool training_save(training *training, checkpoint *written, cofi_error *error)
+{
+    const run_record *run = training->run;
+    *written = (checkpoint){.state = training->state};
+    written->state.has_direction &= !is_finished(training);
+    return workspace_settle(&training->workspace, 0, error) &&
+           checkpoint_write(training->workspace.factors,
+                            settings_mean(&run->settings, &run->store.info), training->folder,
+                            training->workspace.threads, written, error);
+}
+
 static bool save(training *training, timing *timing, cofi_error *error)
 {
     run_record *run = training->run;
-    checkpoint written = {.state = training->state};
+    checkpoint written;
     double began = machine_seconds();
-    written.state.has_direction &= !is_finished(training);
-    if (!workspace_settle(&training->workspace, 0, error) ||
-        !checkpoint_write(training->workspace.factors,
-                          settings_mean(&run->settings, &run->store.info), training->folder,
-                          training->workspace.threads, &written, error))
+    if (!training_save(training, &written, error))
         return false;
+    if (is_finished(training) && checkpoint_exists(&run->origin))
+        run->origin = written; /* for an extension, at no cost in space */
     run->checkpoints[PREVIOUS] = is_finished(training) ? (checkpoint){0} : run->checkpoints[NEWEST];
     run->checkpoints[NEWEST] = written;
     if (is_finished(training) && run == &training->record.next) {
@@ -99,7 +113,7 @@ static bool report_epoch(training *training, cofi_epoch *epoch, cofi_error *erro
 static bool wants_more(const training *training, cofi_error *error)
 {
     double ratings = (double)training->store->record.info.ratings;
-    double part = (double)training->state.position / (double)grid_tiles(training->store->grid);
+    double part = (double)training->state.position / (double)epoch_positions(training->run);
     cofi_progress progress = {"training", "ratings",
                               (uint64_t)((training->state.epoch + part) * ratings),
                               (uint64_t)(training->run->settings.epochs * ratings)};

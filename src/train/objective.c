@@ -35,26 +35,45 @@ static double penalty_product(const cofi_settings *settings, const row_terms *te
 {
     double sum = 0;
     for (size_t row = 0, at = 0; row < a.count; row++, at += a.stride)
-        sum += row_penalty(settings, terms[row]) * row_dot(a.rows + at, b.rows + at, a.stride) +
+        sum += settings_penalty(settings, terms[row].ratings) *
+                   row_dot(a.rows + at, b.rows + at, a.stride) +
                settings->lambda_bias * a.terms[row].bias * b.terms[row].bias;
     return sum;
+}
+
+static bool measure_penalty(const void *settings, const factors *factors, block_id id,
+                            const factor_block blocks[MOST_PLANES], block_sums *sums,
+                            cofi_error *error)
+{
+    (void)factors, (void)id, (void)error;
+    factor_block at = blocks[PARAMETERS];
+    sums->first = penalty_product(settings, at.terms, at, at) / 2;
+    return true;
+}
+
+bool objective_penalty(const workspace *workspace, const cofi_settings *settings, double *penalty,
+                       cofi_error *error)
+{
+    block_sums sums;
+    bool ok = workspace_each_block(
+        workspace, (block_task){measure_penalty, settings, PLANE(PARAMETERS)}, &sums, error);
+    *penalty = sums.first;
+    return ok;
 }
 
 static bool start_with_penalty(const void *context, const factors *factors, block_id id,
                                const factor_block blocks[MOST_PLANES], block_sums *sums,
                                cofi_error *error)
 {
-    (void)factors, (void)id, (void)error;
     const cofi_settings *settings = context;
     factor_block at = blocks[PARAMETERS], gradient = blocks[GRADIENT];
     for (size_t row = 0; row < at.count; row++) {
-        float penalty = (float)row_penalty(settings, at.terms[row]);
+        float penalty = (float)settings_penalty(settings, at.terms[row].ratings);
         for (size_t k = row * at.stride; k < (row + 1) * at.stride; k++)
             gradient.rows[k] = penalty * at.rows[k];
         gradient.terms[row] = (row_terms){(float)settings->lambda_bias * at.terms[row].bias};
     }
-    sums->first = penalty_product(settings, at.terms, at, at);
-    return true;
+    return measure_penalty(settings, factors, id, blocks, sums, error);
 }
 
 bool objective_evaluate(const objective *objective, evaluation *found, cofi_error *error)
@@ -65,7 +84,7 @@ bool objective_evaluate(const objective *objective, evaluation *found, cofi_erro
     if (!workspace_each_block(objective->workspace, task, &penalty, error) ||
         !run_pass(objective, PASS_GRADIENT, &sums, error))
         return false;
-    *found = (evaluation){(sums.of[SUM_RR] + penalty.first) / 2, sums.of[SUM_RR]};
+    *found = (evaluation){sums.of[SUM_RR] / 2 + penalty.first, sums.of[SUM_RR]};
     return true;
 }
 

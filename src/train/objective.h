@@ -15,22 +15,15 @@ typedef struct {
 objective objective_for(const workspace *workspace, const cofi_settings *settings,
                         const cofi_store_info *trained_on);
 
-static inline double row_penalty(const cofi_settings *settings, row_terms row)
-{
-    return settings->lambda + settings->lambda_per_rating * row.ratings;
-}
-
-/* The passes measure a derivative for every bias, even where the model has none. */
-static inline bool has_biases(const cofi_settings *settings)
-{
-    return settings->model == COFI_MODEL_BIASED;
-}
-
 typedef struct {
     double cost, squared_error;
 } evaluation;
 
-/* Fills the GRADIENT plane. */
+/* The part of the cost that is not the squared error. */
+bool objective_penalty(const workspace *workspace, const cofi_settings *settings, double *penalty,
+                       cofi_error *error);
+
+/* Fills the GRADIENT plane. That has a derivative for every bias, even where none is learned. */
 bool objective_evaluate(const objective *objective, evaluation *found, cofi_error *error);
 
 /* The step along the DIRECTION plane to the first minimum, or 0 if the cost rises that way. */

@@ -21,7 +21,7 @@ static pass descent_for(const training *training, double scale)
     bool linear = settings->schedule == COFI_SCHEDULE_LINEAR;
     double rate = ldexp(settings->learning_rate, -training->state.halvings) *
                   (linear ? decay(&training->state) : 1);
-    double for_biases = settings->model != COFI_MODEL_BIASED ? 0 : linear ? bias_rate : 1;
+    double for_biases = !settings_learn_biases(settings) ? 0 : linear ? bias_rate : 1;
     return (pass){.kind = PASS_DESCENT,
                   .mean = settings_mean(settings, &training->store->record.info),
                   .unit = (float)(1 / scale),
@@ -30,6 +30,13 @@ static pass descent_for(const training *training, double scale)
                   .lambda = (float)settings->lambda,
                   .lambda_per_rating = (float)settings->lambda_per_rating,
                   .lambda_bias = (float)settings->lambda_bias};
+}
+
+/* On the mean squared error, over the scale's square. Given parameters may start anywhere. */
+static double error_limit(const run_record *run, double scale)
+{
+    double spread = run->settings.init_std * run->settings.init_std / scale;
+    return checkpoint_exists(&run->origin) ? 1e6 : 4 * (1 + run->settings.rank * spread * spread);
 }
 
 bool sgd_advance(training *training, cofi_epoch *epoch, cofi_error *error)
@@ -52,8 +59,7 @@ bool sgd_advance(training *training, cofi_epoch *epoch, cofi_error *error)
 
     /* The sum only grows, so looking early gives the verdict that the epoch's end would. */
     double so_far = state->squared_error / (double)ratings->ratings;
-    double untrained = 1 + settings->rank * pow(settings->init_std * settings->init_std / scale, 2);
-    if (!(so_far <= 4 * untrained))
+    if (!(so_far <= error_limit(training->run, scale)))
         return fail(error, COFI_DIVERGED, "the error grows");
     if (state->position == grid_tiles(schedule.grid)) {
         epoch->train_rmse = scale * sqrt(so_far);

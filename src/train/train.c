@@ -10,9 +10,7 @@
 
 cofi_train_options cofi_train_defaults(void)
 {
-    return (cofi_train_options){.settings = {.rank = 32,
-
-                                             .seed = 1,
+    return (cofi_train_options){.settings = {.seed = 1,
                                              .learning_rate = NAN,
                                              .tolerance = NAN,
                                              .lambda = NAN,
@@ -66,8 +64,23 @@ static bool take_ratings(training *training, const cofi_input *ratings, bool val
     return ok;
 }
 
+static bool take_given_rows(training *training, const char *path, given_rows *given,
+                            cofi_error *error)
+{
+    cofi_settings *settings = &training->run->settings;
+    side frozen = is_frozen(settings, USERS) ? USERS : ITEMS;
+    if (!path)
+        return settings->freeze == COFI_FREEZE_NONE ||
+               fail(error, COFI_BAD_ARGUMENT, "--freeze needs --init, for the rows that it keeps");
+    if (!given_rows_open(given, path, frozen, &training->job, error) ||
+        !given_rows_settle(given, settings, error))
+        return false;
+    return !is_frozen(settings, frozen) || given->shape.has[frozen] ||
+           fail(error, COFI_BAD_INPUT, "%s has no rows of %s to freeze", path, side_name(frozen));
+}
+
 static bool plan_run(training *training, const cofi_input *ratings,
-                     const cofi_train_options *options, cofi_error *error)
+                     const cofi_train_options *options, given_rows *given, cofi_error *error)
 {
     run_record *run = training->run;
     *run = (run_record){.written_by = COFI_VERSION,
@@ -75,6 +88,11 @@ static bool plan_run(training *training, const cofi_input *ratings,
                         .device = device_or_cpu(options->run.device),
                         .memory = smaller(options->run.runtime.memory, INT64_MAX)};
     if (!inputs_check_paths(&options->validation, error) ||
+        !take_given_rows(training, options->init, given, error))
+        return false;
+    training->job.held += given->shape.memory;
+    settings_fill_choices(&run->settings);
+    if (!settings_check(&run->settings, error) ||
         !take_ratings(training, ratings, options->validation.path, error) ||
         !training_open_store(training, error))
         return false;
@@ -97,6 +115,18 @@ static bool check_kernel(cofi_kernel kernel, cofi_error *error)
                 cofi_kernel_names()[kernel]);
 }
 
+static bool set_out(training *training, const cofi_input *ratings,
+                    const cofi_train_options *options, cofi_error *error)
+{
+    given_rows given = {0};
+    bool ok = plan_run(training, ratings, options, &given, error) &&
+              (options->init ? training_open_from(training, &given, error)
+                             : training_open_workspace(training, error));
+    given_rows_close(&given);
+    return ok && training_commit(training, error) &&
+           (options->init || training_start(training, error));
+}
+
 cofi_status cofi_train(const cofi_input *ratings, const char *path,
                        const cofi_train_options *options, cofi_model **model, cofi_error *error)
 {
@@ -105,8 +135,6 @@ cofi_status cofi_train(const cofi_input *ratings, const char *path,
               check_kernel(options->settings.kernel, error) &&
               device_check(options->run.device, error) && training_begin(&training, path, error) &&
               make_room(&training, options->force, error) &&
-              plan_run(&training, ratings, options, error) &&
-              training_open_workspace(&training, error) && training_commit(&training, error) &&
-              training_start(&training, error) && training_finish(&training, error);
+              set_out(&training, ratings, options, error) && training_finish(&training, error);
     return training_end(&training, ok, path, model, error);
 }

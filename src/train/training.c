@@ -1,6 +1,10 @@
 #include "train/training.h"
 
+#include "model/checkpoint.h"
+#include "model/settings.h"
 #include "train/start.h"
+
+#include <inttypes.h>
 
 bool training_begin(training *training, const char *path, cofi_error *error)
 {
@@ -18,22 +22,80 @@ bool training_open_store(training *training, cofi_error *error)
     return training->store;
 }
 
-bool training_open_workspace(training *training, cofi_error *error)
+static bool prepare(training *training, workspace_request *request, cofi_error *error)
 {
     const run_record *run = training->run;
-    factor_shape shape = {training->store, run->settings.rank, solver_for(&run->settings)->planes};
-    return (!run->validation.file[0] ||
+    const cofi_settings *settings = &run->settings;
+    const solver *solver = solver_for(settings);
+    *request = (workspace_request){{training->store, settings->rank, solver->planes},
+                                   settings,
+                                   solver->row_state ? solver->row_state(settings->rank) : 0,
+                                   run->device,
+                                   training->folder};
+    training->job.held += start_memory(training->store, settings);
+    return settings_allow(settings, "device cuda", run->device.kind == COFI_DEVICE_CUDA,
+                          SOLVER(SGD) | FULL_BATCH, error) &&
+           (!run->validation.file[0] ||
             (training->validation =
-                 pack_open(folder_file(training->folder), &run->validation, error))) &&
-           workspace_open(&training->workspace, shape, run->settings.kernel, run->device,
-                          &training->job, training->folder, error);
+                 pack_open(folder_file(training->folder), &run->validation, error)));
+}
+
+bool training_open_workspace(training *training, cofi_error *error)
+{
+    workspace_request request;
+    return prepare(training, &request, error) &&
+           workspace_open(&training->workspace, request, &training->job, error);
+}
+
+static run_state first_state(const training *training)
+{
+    return (run_state){.decay_to = training->run->first_plan};
+}
+
+/* The biases of a side that learns make up for the change of mean, so predictions carry over. */
+static import_rule rule_for(const run_record *run, const cofi_model *model)
+{
+    import_rule rule = {settings_learn_biases(&run->settings)};
+    if (model && model->settings.model != COFI_MODEL_PLAIN)
+        rule.shift[is_frozen(&run->settings, ITEMS) ? USERS : ITEMS] =
+            (float)(model->store->record.info.mean - run->store.info.mean);
+    return rule;
+}
+
+bool training_open_from(training *training, const given_rows *given, cofi_error *error)
+{
+    run_record *run = training->run;
+    workspace_request request;
+    uint64_t matched[SIDES], rows[SIDES] = {run->store.info.users, run->store.info.items};
+    if (!prepare(training, &request, error) ||
+        !workspace_open_with(&training->workspace, request, given, rule_for(run, given->model),
+                             &training->job, matched, error))
+        return false;
+    for (side side = USERS; side <= ITEMS; side++)
+        if (is_frozen(&run->settings, side) && matched[side] < rows[side])
+            job_notice(&training->job,
+                       "%s lacks %" PRIu64 " of the %" PRIu64 " %s, whose factors stay 0",
+                       given->path, rows[side] - matched[side], rows[side], side_name(side));
+    training->state = first_state(training);
+    return training_save(training, &run->origin, error);
 }
 
 bool training_start(training *training, cofi_error *error)
 {
-    training->state =
-        (run_state){.halvings = training->state.halvings, .decay_to = training->run->first_plan};
-    return workspace_start(&training->workspace, &training->run->settings, error);
+    const run_record *run = training->run;
+    int halvings = training->state.halvings;
+    bool is_given = checkpoint_exists(&run->origin);
+    training->state = is_given ? run->origin.state : first_state(training);
+    training->state.halvings = halvings;
+    if (!is_given)
+        return workspace_start(&training->workspace, &run->settings, error);
+    pack *saved = checkpoint_open_one(folder_file(training->folder), &run->origin,
+                                      training->workspace.factors->shape, error);
+    bool ok =
+        saved && workspace_settle(&training->workspace, ALL_PLANES, error) &&
+        checkpoint_load(saved, training->workspace.factors, training->workspace.threads, error);
+    pack_close(saved);
+    return ok;
 }
 
 cofi_status training_end(training *training, bool ok, const char *path, cofi_model **model,

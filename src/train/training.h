@@ -2,7 +2,7 @@
 #ifndef TRAIN_TRAINING_H
 #define TRAIN_TRAINING_H
 
-#include "model/record.h"
+#include "model/import.h"
 #include "train/workspace.h"
 
 #include <cofi/train.h>
@@ -25,8 +25,14 @@ bool training_begin(training *training, const char *path, cofi_error *error);
 bool training_open_store(training *training, cofi_error *error);
 bool training_open_workspace(training *training, cofi_error *error);
 
+/* In place of the last: also starts from the given rows, and saves them as the run's origin. */
+bool training_open_from(training *training, const given_rows *given, cofi_error *error);
+
 /* Puts the factors, and all of the state but its halvings, as they are before the first epoch. */
 bool training_start(training *training, cofi_error *error);
+
+/* Writes the live factors and their state, for a commit to name. */
+bool training_save(training *training, checkpoint *written, cofi_error *error);
 
 bool training_commit(training *training, cofi_error *error);
 
@@ -43,11 +49,12 @@ cofi_status training_end(training *training, bool ok, const char *path, cofi_mod
  * when the run should start again at a lower rate.
  */
 typedef bool solver_advance(training *training, cofi_epoch *epoch, cofi_error *error);
-solver_advance sgd_advance, full_batch_advance;
+solver_advance sgd_advance, full_batch_advance, als_advance;
 
 typedef struct {
-    size_t planes;
     solver_advance *advance;
+    size_t planes;
+    size_t (*row_state)(int rank); /* for one that sweeps */
 } solver;
 
 const solver *solver_for(const cofi_settings *settings);

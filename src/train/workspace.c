@@ -27,49 +27,72 @@ static size_t useful_capacity(factor_shape shape, size_t available, size_t threa
     return all <= available ? all : smaller(passing, available);
 }
 
-bool workspace_plan(factor_shape shape, cofi_device device, const job *job, allowance *granted,
+bool workspace_plan(workspace_request request, const job *job, allowance *granted,
                     cofi_error *error)
 {
-    size_t scratch =
-        tile_reader_memory(shape.store) + larger(ID_READER_BYTES, VALIDATION_THREAD_BYTES);
-    return job_plan(job, device.kind == COFI_DEVICE_CUDA ? cuda_host_memory(shape.store) : 0,
-                    shape_capacity(shape, 1, 1) + scratch, granted, error);
+    factor_shape shape = request.shape;
+    size_t scratch = larger(ID_READER_BYTES, VALIDATION_THREAD_BYTES);
+    if (request.row_state)
+        return job_plan(job, sweep_memory(shape.store),
+                        scratch + sweep_thread_memory(shape, request.row_state), granted, error);
+    return job_plan(
+        job, request.device.kind == COFI_DEVICE_CUDA ? cuda_host_memory(shape.store) : 0,
+        scratch + tile_reader_memory(shape.store) + shape_capacity(shape, 1, 1), granted, error);
 }
 
-bool workspace_open(workspace *workspace, factor_shape shape, cofi_kernel kernel,
-                    cofi_device device, const job *job, folder *folder, cofi_error *error)
+static bool open_for_sweeps(workspace *workspace, workspace_request request, allowance granted,
+                            cofi_error *error)
 {
-    bool on_gpu = device.kind == COFI_DEVICE_CUDA;
-    size_t own_blocks = shape_capacity(shape, 1, 1);
-    allowance granted;
-    if (!workspace_plan(shape, device, job, &granted, error))
-        return false;
+    sweep_plan plan =
+        sweep_plan_for(request.shape, request.row_state, granted.threads, granted.spare);
+    return (workspace->factors =
+                factors_create(request.shape, request.folder, plan.strip.capacity, error)) &&
+           (workspace->sweep = sweep_open(workspace->factors, plan, error));
+}
 
-    size_t available = granted.spare + (size_t)granted.threads * own_blocks;
-    size_t capacity = useful_capacity(shape, available, (size_t)granted.threads),
+static bool open_for_passes(workspace *workspace, workspace_request request, allowance granted,
+                            cofi_error *error)
+{
+    size_t threads = (size_t)granted.threads;
+    size_t available = granted.spare + threads * shape_capacity(request.shape, 1, 1);
+    size_t capacity = useful_capacity(request.shape, available, threads),
            spare = available - capacity;
-    workspace->threads = granted.threads;
-    workspace->factors = factors_create(shape, folder, capacity, error);
+    workspace->factors = factors_create(request.shape, request.folder, capacity, error);
     if (!workspace->factors)
         return false;
-    workspace->executor = on_gpu ? cuda_executor_open(workspace->factors, device.memory,
-                                                      granted.threads, spare, error)
-                                 : cpu_executor_open(workspace->factors, kernels_get(kernel),
-                                                     granted.threads, spare, error);
+    workspace->executor =
+        request.device.kind == COFI_DEVICE_CUDA
+            ? cuda_executor_open(workspace->factors, request.device.memory, granted.threads, spare,
+                                 error)
+            : cpu_executor_open(workspace->factors, kernels_get(request.settings->kernel),
+                                granted.threads, spare, error);
     return workspace->executor;
+}
+
+bool workspace_open(workspace *workspace, workspace_request request, const job *job,
+                    cofi_error *error)
+{
+    allowance granted;
+    if (!workspace_plan(request, job, &granted, error))
+        return false;
+    workspace->threads = granted.threads;
+    return (request.row_state ? open_for_sweeps : open_for_passes)(workspace, request, granted,
+                                                                   error);
 }
 
 void workspace_close(workspace *workspace)
 {
     if (workspace->executor)
         workspace->executor->close(workspace->executor);
+    sweep_close(workspace->sweep);
     factors_close(workspace->factors);
     memory_trim();
 }
 
 bool workspace_settle(const workspace *workspace, plane_set changing, cofi_error *error)
 {
-    return workspace->executor->settle(workspace->executor, changing, error);
+    return !workspace->executor ||
+           workspace->executor->settle(workspace->executor, changing, error);
 }
 
 bool workspace_pass(const workspace *workspace, const pass *pass, pass_sums *sums,
@@ -94,17 +117,12 @@ static bool visit_block(void *context, turn *turn, cofi_error *error)
     visit *visit = context;
     const block_task *task = &visit->task;
     block_id id = shape_block(visit->factors->shape, turn->number);
-    factor_block blocks[MOST_PLANES] = {0};
+    factor_block blocks[MOST_PLANES];
     block_sums sums = {0};
-    bool ok = true;
-    for (plane plane = PARAMETERS; ok && plane < MOST_PLANES; plane++)
-        ok = !((task->reads | task->changes) & PLANE(plane)) ||
-             factors_acquire(visit->factors, (block_id){id.side, id.block, plane}, &blocks[plane],
-                             error);
-    ok = ok && task->visit(task->context, visit->factors, id, blocks, &sums, error);
-    for (plane plane = PARAMETERS; plane < MOST_PLANES; plane++)
-        if (blocks[plane].rows)
-            factors_release(visit->factors, (block_id){id.side, id.block, plane});
+    bool ok =
+        factors_acquire_planes(visit->factors, id, task->reads | task->changes, blocks, error) &&
+        task->visit(task->context, visit->factors, id, blocks, &sums, error);
+    factors_release_planes(visit->factors, id, blocks);
     visit->of_lane[turn->lane] = sums;
     return ok;
 }

@@ -1,16 +1,26 @@
-/* The live factors and the executor that works on them, within the budget. */
+/* The live factors and what works on them, within the budget. */
 #ifndef TRAIN_WORKSPACE_H
 #define TRAIN_WORKSPACE_H
 
 #include "base/job.h"
+#include "sweep/sweep.h"
 #include "train/executor.h"
 
 /* All zeros is a closed one. */
 typedef struct {
     int threads;
     factors *factors;
-    executor *executor;
+    executor *executor; /* for passes over the tiles, */
+    sweep *sweep;       /* or else this */
 } workspace;
+
+typedef struct {
+    factor_shape shape;
+    const cofi_settings *settings;
+    size_t row_state; /* of the largest row task; 0 asks for an executor */
+    cofi_device device;
+    folder *folder;
+} workspace_request;
 
 /* Quick, so that a missing GPU is reported before any work is done. */
 bool device_check(cofi_device device, cofi_error *error);
@@ -21,11 +31,11 @@ static inline cofi_device device_or_cpu(cofi_device device)
 }
 
 /* Says what workspace_open would get from the budget. */
-bool workspace_plan(factor_shape shape, cofi_device device, const job *job, allowance *granted,
+bool workspace_plan(workspace_request request, const job *job, allowance *granted,
                     cofi_error *error);
 
-bool workspace_open(workspace *workspace, factor_shape shape, cofi_kernel kernel,
-                    cofi_device device, const job *job, folder *folder, cofi_error *error);
+bool workspace_open(workspace *workspace, workspace_request request, const job *job,
+                    cofi_error *error);
 void workspace_close(workspace *workspace);
 
 /* Call this before the host reads the factors, or changes the planes in `changing`. */

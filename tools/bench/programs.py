@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -105,3 +106,19 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
 
 def report(what: str, figure: str) -> None:
     print(f"{what:<46} {figure}", flush=True)
+
+
+def timed(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def compare(
+    what: str, ours: Callable[[], float], theirs: dict[str, Callable[[], float]], repeats: int
+) -> None:
+    """Reports the median seconds of interleaved runs."""
+    runs = [[measure() for measure in (ours, *theirs.values())] for _ in range(repeats)]
+    own, *others = (statistics.median(column) for column in zip(*runs, strict=True))
+    ratios = (f"{name} {s:.3g} s ({s / own:.2f}x)" for name, s in zip(theirs, others, strict=True))
+    report(what, ", ".join([f"cofi {own:.3g} s", *ratios]))

@@ -29,18 +29,18 @@ static bool print_row(void *context, const cofi_gradient_row *row)
     return file->out.status == COFI_OK && !console_interrupted();
 }
 
-static cofi_status measure(const cofi_input *ratings, const cofi_model *model,
+static cofi_status measure(const cofi_input *ratings, const char *parameters,
                            cofi_cost_options options, const char *gradient_path,
                            cofi_cost_result *result, cofi_error *error)
 {
     if (!gradient_path)
-        return cofi_cost(ratings, model, &options, result, error);
+        return cofi_cost(ratings, parameters, &options, result, error);
     gradient_file file = {0};
     options.on_gradient = print_row;
     options.runtime.context = &file;
     cofi_status status = results_open(&file.out, gradient_path, false, error);
     if (status == COFI_OK)
-        status = cofi_cost(ratings, model, &options, result, error);
+        status = cofi_cost(ratings, parameters, &options, result, error);
     return results_close(&file.out, status, error);
 }
 
@@ -49,8 +49,11 @@ int cost_command(int argc, char **argv)
     cofi_cost_options wanted = cofi_cost_defaults();
     const char *parameters = NULL, *gradient = NULL;
     const option options[] = {
-        {"init", "MODEL", OPTION_TEXT, &parameters, "the parameters", .required = true},
-        {"lambda", "L", OPTION_REAL, &wanted.lambda, "as for train (the model's)"},
+        {"init", "PARAMS", OPTION_TEXT, &parameters, "a model, or a .mat file with X and Theta",
+         .required = true},
+        {"model", "biased|plain|item-mean", OPTION_CHOICE, &wanted.model, "for a .mat file (plain)",
+         cofi_model_kind_names()},
+        {"lambda", "L", OPTION_REAL, &wanted.lambda, "as for train (the model's, or 0)"},
         {"lambda-per-rating", "L", OPTION_REAL, &wanted.lambda_per_rating, "likewise"},
         {"lambda-bias", "L", OPTION_REAL, &wanted.lambda_bias, "likewise"},
         {"gradient", "FILE", OPTION_TEXT, &gradient, "write the gradient here, as CSV"},
@@ -58,7 +61,7 @@ int cost_command(int argc, char **argv)
     };
     arguments given;
     usage usage = {"DATA|INPUT...",
-                   "Measure the training objective, and its gradient, at a model's parameters.",
+                   "Measure the training objective, and its gradient, at given parameters.",
                    .reads_ratings = true,
                    .makes_store = true,
                    .device = &wanted.device,
@@ -68,17 +71,13 @@ int cost_command(int argc, char **argv)
 
     results out;
     cofi_error error;
-    cofi_model *model = NULL;
     cofi_cost_result result;
     cofi_status status = results_open(&out, given.output, given.json, &error);
     if (status == COFI_OK)
-        status = cofi_model_open(parameters, &given.runtime, &model, &error);
-    if (status == COFI_OK)
-        status = measure(&given.input, model, wanted, gradient, &result, &error);
+        status = measure(&given.input, parameters, wanted, gradient, &result, &error);
     if (status == COFI_OK)
         results_record(
             &out,
             (value[]){REAL("cost", result.cost), REAL("gradient_norm", result.gradient_norm), {0}});
-    cofi_model_close(model);
     return results_finish(&out, status, &error);
 }

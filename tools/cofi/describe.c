@@ -49,6 +49,7 @@ void describe_model(results *out, const cofi_info *model)
         REAL("lambda_per_rating", settings->lambda_per_rating),
         REAL("lambda_bias", settings->lambda_bias),
         REAL("init_std", settings->init_std),
+        TEXT("freeze", cofi_freeze_names()[settings->freeze]),
         TEXT("schedule", cofi_schedule_names()[settings->schedule]),
         TEXT("kernel", cofi_kernel_names()[settings->kernel]),
         TEXT("device", cofi_device_names()[model->device]),

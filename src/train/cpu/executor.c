@@ -44,7 +44,7 @@ static bool run_tile(cpu_executor *cpu, size_t number, pass_sums *sums, cofi_err
     factor_block blocks[PASS_BLOCKS] = {0};
     size_t wanted = pass_blocks(cpu->pass, cpu->schedule->grid, number, ids), held = 0;
     tile tile;
-    if (!tile_cache_get(cpu->tiles, omp_get_thread_num(), number, &tile, error))
+    if (!tile_cache_get(cpu->tiles, omp_get_thread_num(), number, NULL, &tile, error))
         return false;
     while (held < wanted && factors_acquire(cpu->factors, ids[held], &blocks[held], error))
         held++;

@@ -141,7 +141,8 @@ static bool pack_tile(void *context, turn *turn, cofi_error *error)
     size_t number = feed->numbers[turn->number];
     card_rating *out = feed->parcel->on_host->ratings + feed->offsets[turn->number];
     tile tile = {0};
-    if (!feed->kept_at[number] && !tile_cache_get(feed->decoder, turn->lane, number, &tile, error))
+    if (!feed->kept_at[number] &&
+        !tile_cache_get(feed->decoder, turn->lane, number, NULL, &tile, error))
         return false;
     for (size_t run = 0; run < tile.runs; run++)
         for (size_t at = tile.starts[run]; at < tile.starts[run + 1]; at++)

@@ -1,0 +1,100 @@
+/* Products and sums over a list of rows. Every sum takes its terms in the order of the list. */
+#ifndef KERNELS_ROW_LISTS_H
+#define KERNELS_ROW_LISTS_H
+
+#include "kernels/kernels.h"
+#include "kernels/vector.h"
+
+static float dot(const float *a, const float *b, size_t stride)
+{
+    vec sum = {0};
+    for (size_t v = 0; v < stride / WIDTH; v++)
+        sum += vectors(a)[v] * vectors(b)[v];
+    return sum_of(sum);
+}
+
+/* Of four rows, over their vectors from `first` on. */
+KERNEL_INLINE quad four_dots(const float *const rows[4], const float *with, size_t first,
+                             size_t end)
+{
+    vec sums[4] = {0};
+    for (size_t v = first; v < end; v++)
+        unrolled_for (int i = 0; i < 4; i++)
+            sums[i] += vectors(rows[i])[v] * vectors(with)[v];
+    return four_sums(sums);
+}
+
+KERNEL_INLINE void dots_at_stride(row_list list, const float *with, float *dots, size_t stride)
+{
+    size_t i = 0;
+    for (; i + 4 <= list.count; i += 4)
+        *(quad *)(dots + i) = four_dots(list.rows + i, with, 0, stride / WIDTH);
+    for (; i < list.count; i++) {
+        const float *row = list.rows[i];
+        dots[i] = four_dots((const float *[]){row, row, row, row}, with, 0, stride / WIDTH)[0];
+    }
+}
+
+static void dots(row_list list, const float *with, float *dots)
+{
+    if (list.stride == 32)
+        dots_at_stride(list, with, dots, 32);
+    else
+        dots_at_stride(list, with, dots, list.stride);
+}
+
+enum { MOST_SUMS = 8 }; /* vectors that stay in registers on any processor */
+
+KERNEL_INLINE void add_columns(row_list list, const float *weights, vec *sum, size_t first,
+                               size_t count)
+{
+    vec sums[MOST_SUMS];
+    unrolled_for (size_t v = 0; v < count; v++)
+        sums[v] = sum[first + v];
+    for (size_t i = 0; i < list.count; i++)
+        unrolled_for (size_t v = 0; v < count; v++)
+            sums[v] += vectors(list.rows[i])[first + v] * weights[i];
+    unrolled_for (size_t v = 0; v < count; v++)
+        sum[first + v] = sums[v];
+}
+
+static void add_rows(row_list list, const float *weights, float *sum)
+{
+    size_t first = 0, end = list.stride / WIDTH;
+    unrolled_for (size_t count = MOST_SUMS; count > 0; count /= 2)
+        for (; first + count <= end; first += count)
+            add_columns(list, weights, (vec *)sum, first, count);
+}
+
+/* A patch of the matrix that fills about half of the registers. */
+enum { PATCH_VECTORS = ROW_FLOATS / WIDTH, PATCH_ROWS = QUADS == 4 ? 16 : 2 * QUADS };
+
+KERNEL_INLINE void add_patch(row_list list, const float *weights, symmetric sum, size_t top,
+                             size_t left)
+{
+    vec patch[PATCH_ROWS][PATCH_VECTORS];
+    float *corner = sum.rows + top * sum.stride + left;
+    unrolled_for (size_t r = 0; r < PATCH_ROWS; r++)
+        unrolled_for (size_t v = 0; v < PATCH_VECTORS; v++)
+            patch[r][v] = vectors(corner + r * sum.stride)[v];
+    for (size_t i = 0; i < list.count; i++) {
+        const float *down = list.rows[i] + top;
+        unrolled_for (size_t v = 0; v < PATCH_VECTORS; v++) {
+            vec across = vectors(list.rows[i] + left)[v] * weights[i];
+            unrolled_for (size_t r = 0; r < PATCH_ROWS; r++)
+                patch[r][v] += across * down[r];
+        }
+    }
+    unrolled_for (size_t r = 0; r < PATCH_ROWS; r++)
+        unrolled_for (size_t v = 0; v < PATCH_VECTORS; v++)
+            ((vec *)(corner + r * sum.stride))[v] = patch[r][v];
+}
+
+static void add_squares(row_list list, const float *weights, symmetric sum)
+{
+    for (size_t top = 0; top < sum.rank; top += PATCH_ROWS)
+        for (size_t left = top - top % ROW_FLOATS; left < sum.stride; left += ROW_FLOATS)
+            add_patch(list, weights, sum, top, left);
+}
+
+#endif
