@@ -41,6 +41,13 @@ typedef struct {
     const char *names; /* a file of item ids and titles */
 } cofi_input;
 
+/* Ids in memory, in a file, or both. The file has one on each line, or is a table with a header. */
+typedef struct {
+    const cofi_text *ids;
+    size_t count;
+    const char *path;
+} cofi_ids;
+
 typedef struct {
     uint64_t users, items, ratings;
     uint64_t duplicates; /* rows beyond the first of their pair */

@@ -86,6 +86,8 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
         return fail(error, COFI_BAD_INPUT,
                     "%s has no ratings to compare with (--rating-column none counts each row as 1)",
                     inputs->where.name);
+    inputs->counts.lacks_users |= inputs->layout.column[USERS] == NO_COLUMN;
+    inputs->counts.lacks_ratings |= inputs->layout.column[RATING_COLUMN] == NO_COLUMN;
     inputs->line = inputs->layout.first_line - 1;
     inputs->listed = inputs->declared[USERS] = inputs->declared[ITEMS] = 0;
     if (strcmp(before, inputs->layout.description) != 0)

@@ -6,6 +6,7 @@
 
 typedef struct {
     uint64_t rows, unrated, bad, commented;
+    bool lacks_users, lacks_ratings; /* whether a file had no such column */
 } row_counts;
 
 typedef struct {

@@ -13,8 +13,12 @@ enum { CARRIED_BYTES = 32 };
 typedef enum {
     READ_PAIRS,
     READ_RATINGS,
-    READ_TO_STORE, /* also the stamps, and the ids that are declared but not rated */
+    READ_ANY,       /* the ratings, or 1 for each row where there are none */
+    READ_NEWCOMERS, /* likewise, and without a column of users every row is LONE_USER's */
+    READ_TO_STORE,  /* also the stamps, and the ids that are declared but not rated */
 } reading;
+
+#define LONE_USER "new"
 
 typedef struct parser parser;
 typedef struct layout layout;

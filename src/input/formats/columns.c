@@ -1,6 +1,7 @@
 #include "input/formats/columns.h"
 
 #include "base/arithmetic.h"
+#include "input/dictionary.h"
 #include "input/rating.h"
 #include "input/stamp.h"
 
@@ -74,6 +75,16 @@ bool columns_know(const cofi_input *input, cofi_text name)
     return false;
 }
 
+size_t columns_find_ids(const cells *row, side side)
+{
+    const char *const lists[] = {known_names[side][0], " id ids ", known_names[side][1]};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < smaller(row->count, row->capacity); i++)
+            if (row->cell[i].size && name_is_among(row->cell[i], lists[list]))
+                return i;
+    return NO_COLUMN;
+}
+
 typedef struct {
     layout *layout;
     const char *name;
@@ -125,7 +136,8 @@ static bool choose_given(choice *choice, int role, const char *given, cofi_error
 {
     char *end, list[NAME_BYTES];
     size_t number = strtoul(given, &end, 10);
-    if (role >= SIDES && strcmp(given, "none") == 0)
+    if ((role >= SIDES || (role == USERS && choice->layout->reading == READ_NEWCOMERS)) &&
+        strcmp(given, "none") == 0)
         return settle(choice, role, NO_COLUMN);
     if (!*end && number >= 1 && number <= choice->layout->width && !is_taken(choice, number - 1))
         return settle(choice, role, number - 1);
@@ -178,6 +190,22 @@ static bool choose_id_by_position(choice *choice, int role, cofi_error *error)
         candidates++;
     return choice->header && candidates > open_roles ? refuse_guess(choice, role, error)
                                                      : settle(choice, role, column);
+}
+
+/* Ratings of one newcomer need no column for the user. */
+static bool lacks_user(const choice *choice)
+{
+    const layout *layout = choice->layout;
+    if (layout->reading != READ_NEWCOMERS || choice->settled[USERS])
+        return false;
+    if (choice->settled[ITEMS] || layout->width != 2)
+        return choice->settled[ITEMS] || layout->width == 1;
+    /* Under a user, the first column would soon repeat. */
+    const cells *rows = choice->sample->row;
+    for (size_t i = 1; i < choice->sample->count; i++)
+        if (same_text(rows[i].cell[0], rows[i - 1].cell[0]))
+            return false;
+    return true;
 }
 
 /* With no column left, each row is one interaction. */
@@ -250,7 +278,8 @@ static void describe(const choice *choice)
         size_t column = layout->column[role];
         if (column == NO_COLUMN)
             continue;
-        at += sprintf(at, "%s%s is column %zu", role ? ", " : "", role_names[role], column + 1);
+        at += sprintf(at, "%s%s is column %zu", at > layout->description ? ", " : "",
+                      role_names[role], column + 1);
         if (choice->header)
             at += sprintf(at, " (%.*s)", (int)smaller(choice->header[column].size, NAME_BYTES),
                           choice->header[column].bytes);
@@ -275,6 +304,8 @@ bool columns_choose(layout *layout, const beginning *start, cofi_error *error)
     for (int role = 0; ok && role < ROLES; role++)
         ok = choose_by_name(&choice, role, known_names[role][0], error) &&
              choose_by_name(&choice, role, known_names[role][1], error);
+    if (ok && lacks_user(&choice))
+        settle(&choice, USERS, NO_COLUMN);
     for (int role = USERS; ok && role <= ITEMS; role++)
         ok = choice.settled[role] || choose_id_by_position(&choice, role, error);
     if (!ok || !(choice.settled[RATING_COLUMN] || choose_rating_by_position(&choice, error)))

@@ -1,4 +1,5 @@
 /* A row for each rating, with or without a header. */
+#include "base/arithmetic.h"
 #include "input/formats/columns.h"
 #include "input/parser.h"
 
@@ -15,8 +16,10 @@ static const cofi_text *cell_of(const parser *parser, const layout *layout, int 
 static bool repeats_header(const cells *row, const layout *layout)
 {
     const cofi_text *header = layout->header.data;
-    return header && same_text(row->cell[layout->column[USERS]], header[layout->column[USERS]]) &&
-           same_text(row->cell[layout->column[ITEMS]], header[layout->column[ITEMS]]);
+    size_t item = layout->column[ITEMS],
+           user = layout->column[USERS] == NO_COLUMN ? item : layout->column[USERS];
+    return header && same_text(row->cell[user], header[user]) &&
+           same_text(row->cell[item], header[item]);
 }
 
 /* Spreadsheets end some rows, the first among them, with empty cells. */
@@ -37,8 +40,8 @@ static size_t least_width(const layout *layout, const cells *first)
     return width;
 }
 
-PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char lead[2],
-                             cofi_error *error)
+PARSER_INLINE bool take_row(parser *parser, const layout *layout, const cofi_text *user,
+                            const char lead[2], cofi_error *error)
 {
     const cells *row = &parser->row;
     if (lead[0] == '#' &&
@@ -50,16 +53,48 @@ PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char le
         return cells_are_blank(row, 0) || parser_refuse_width(row, layout->width, error);
     if (layout->column[RATING_COLUMN] == NO_COLUMN && repeats_header(row, layout))
         return true;
-    return parser_add(parser, layout, *cell_of(parser, layout, USERS),
-                      *cell_of(parser, layout, ITEMS), cell_of(parser, layout, RATING_COLUMN),
-                      cell_of(parser, layout, TIME_COLUMN), error) ||
+    return parser_add(parser, layout, *user, *cell_of(parser, layout, ITEMS),
+                      cell_of(parser, layout, RATING_COLUMN), cell_of(parser, layout, TIME_COLUMN),
+                      error) ||
            (error->status == COFI_BAD_INPUT &&
             (cells_are_blank(row, 0) || repeats_header(row, layout)));
+}
+
+PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char lead[2],
+                             cofi_error *error)
+{
+    return take_row(parser, layout, cell_of(parser, layout, USERS), lead, error);
 }
 
 static bool parse(parser *parser, const layout *layout, cofi_error *error)
 {
     return parser_each_row(parser, layout, parse_row, error);
+}
+
+/* People type titles, with their commas, and no quotes: the first cell takes what is too much. */
+static void join_title(cells *row, size_t width)
+{
+    if (row->count <= width || row->count > row->capacity || cells_are_blank(row, width))
+        return;
+    size_t extra = row->count - width;
+    row->cell[0].size =
+        (size_t)(row->cell[extra].bytes + row->cell[extra].size - row->cell[0].bytes);
+    memmove(row->cell + 1, row->cell + 1 + extra, (width - 1) * sizeof *row->cell);
+    row->count = width;
+}
+
+PARSER_INLINE bool parse_lone_row(parser *parser, const layout *layout, const char lead[2],
+                                  cofi_error *error)
+{
+    static const char user[sizeof LONE_USER + ID_SLACK] = LONE_USER;
+    if (layout->column[ITEMS] == 0 && lead[0] != '"')
+        join_title(&parser->row, layout->width);
+    return take_row(parser, layout, &(cofi_text){user, strlen(user)}, lead, error);
+}
+
+static bool parse_lone_user(parser *parser, const layout *layout, cofi_error *error)
+{
+    return parser_each_row(parser, layout, parse_lone_row, error);
 }
 
 static separator split(const layout *layout, sample *sample, cofi_text text)
@@ -154,6 +189,25 @@ static bool starts_with_header(const layout *layout, const sample *sample)
             sample_mostly(sample, 1, 1, is_number));
 }
 
+/* A newcomer's file may be titles alone, or titles and ratings, with blanks and commas in them. */
+static void allow_for_titles(layout *layout, beginning *start)
+{
+    sample *sample = start->sample;
+    bool ragged = false, rated = true;
+    for (const cells *row = sample->row; row < sample->row + sample->count; row++) {
+        ragged |= row->count != layout->width;
+        rated &= is_number(row->cell[smaller(row->count - 1, row->capacity)]);
+    }
+    if (known_names(layout, &sample->row[0]) == layout->width ||
+        !(ragged || (layout->separator == ' ' && !sample_mostly(sample, 0, 1, is_number))))
+        return;
+    layout->width = rated ? 2 : 1;
+    if (!rated)
+        sample_split(sample, start->text, layout->separator = '\t');
+    for (size_t i = 0; i < sample->count; i++)
+        join_title(&sample->row[i], layout->width);
+}
+
 bool delimited_study(layout *layout, beginning *start, cofi_error *error)
 {
     const sample *sample = start->sample;
@@ -162,9 +216,10 @@ bool delimited_study(layout *layout, beginning *start, cofi_error *error)
     if (start->text.size == 0)
         return fail(error, COFI_BAD_INPUT, "%s has no rows in its first %d bytes", start->name,
                     COFI_MAX_LINE_BYTES);
-    layout->parse = parse;
     layout->separator = split(layout, start->sample, start->text);
     layout->width = sample->row[0].count;
+    if (layout->reading == READ_NEWCOMERS && !layout->input->user_column)
+        allow_for_titles(layout, start);
     if (layout->width > COFI_MAX_COLUMNS)
         return fail(
             error, COFI_BAD_INPUT,
@@ -189,6 +244,7 @@ bool delimited_study(layout *layout, beginning *start, cofi_error *error)
     }
     if (!columns_choose(layout, start, error))
         return false;
+    layout->parse = layout->column[USERS] == NO_COLUMN ? parse_lone_user : parse;
     layout->least_width = least_width(layout, &sample->row[0]);
     return true;
 }
