@@ -27,6 +27,7 @@
 #include <cofi/inspect.h>
 #include <cofi/model.h>
 #include <cofi/output.h>
+#include <cofi/recommend.h>
 #include <cofi/store.h>
 #include <cofi/synth.h>
 #include <cofi/train.h>

@@ -2,7 +2,7 @@
 #ifndef COFI_MODEL_H
 #define COFI_MODEL_H
 
-#include <cofi/store.h>
+#include <cofi/inspect.h>
 
 /* Read-only, and safe to query from several threads. It outlives a replacement of its folder. */
 typedef struct cofi_model cofi_model;
@@ -12,6 +12,8 @@ COFI_API cofi_status cofi_model_open(const char *path, const cofi_runtime *runti
                                      cofi_model **model, cofi_error *error);
 
 COFI_API void cofi_model_close(cofi_model *model); /* accepts NULL */
+
+COFI_API cofi_info cofi_model_describe(const cofi_model *model);
 
 typedef struct {
     cofi_text user, item; /* valid until the callback returns */

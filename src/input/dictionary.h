@@ -86,4 +86,10 @@ static inline id_slot *dictionary_add(dictionary *ids, uint64_t hash, cofi_text 
     return slot->hash || dictionary_occupy(ids, slot, hash, id, error) ? slot : NULL;
 }
 
+/* The same for one id at a time, which makes its own room. */
+static inline id_slot *dictionary_intern(dictionary *ids, cofi_text id, cofi_error *error)
+{
+    return dictionary_reserve(ids, 1, error) ? dictionary_add(ids, id_hash(id), id, error) : NULL;
+}
+
 #endif

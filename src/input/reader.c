@@ -118,6 +118,16 @@ static bool give_piece(void *context, turn *turn, cofi_error *error)
                         lane->parser.report.stamped, error);
 }
 
+bool keep_entries(void *kept_so_far, const stamped_entry *entries, size_t count, bool stamped,
+                  cofi_error *error)
+{
+    (void)stamped;
+    entry *kept = buffer_extend(kept_so_far, count * sizeof *kept, error);
+    for (size_t i = 0; kept && i < count; i++)
+        kept[i] = entries[i].entry;
+    return kept;
+}
+
 bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, void *context,
                        cofi_error *error)
 {

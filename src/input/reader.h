@@ -25,6 +25,9 @@ void reader_close(reader *reader);
 typedef bool entry_sink(void *context, const stamped_entry *entries, size_t count, bool stamped,
                         cofi_error *error);
 
+/* A sink that appends each entry, without its stamp, to the buffer that is its context. */
+entry_sink keep_entries;
+
 /*
  * Passes on the next batch in input order. It stops before `most_rows` plus one piece for each
  * lane. An input without a single row fails.

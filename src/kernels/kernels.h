@@ -22,6 +22,32 @@ typedef struct {
     size_t rank, stride;
 } symmetric;
 
+enum { PANEL_QUERIES = 32, GROUP_TARGETS = 8 };
+
+/* Rows side by side: each array is aligned, with a value for each query. */
+typedef struct {
+    float *factors; /* for each of `rank` */
+    float *norms;
+    float *floors; /* that a score has to beat; the caller may raise them on the way */
+    size_t rank;
+} query_panel;
+
+/* A target's score is scale * the dot product + offset. */
+typedef struct {
+    float scale, offset;
+} target_weight;
+
+typedef struct {
+    factor_block block;
+    const target_weight *weights; /* to the end of the last group */
+    const target_weight *bounds;  /* for each group: the most of scale * norm, and of offset */
+} target_block;
+
+typedef struct {
+    void (*offer)(void *context, size_t query, uint32_t target, float score);
+    void *context;
+} candidate_sink;
+
 typedef struct {
     /* Over one tile of the CSR. A descent has no other blocks. */
     pass_sums (*pass)(const pass *pass, const tile *tile, block_pair parameters, block_pair other);
@@ -37,6 +63,9 @@ typedef struct {
     void (*factorise)(symmetric matrix);
     void (*solve_lower)(symmetric factorised, float *vector); /* divides by U' */
     void (*solve_upper)(symmetric factorised, float *vector); /* divides by U */
+
+    /* Offers each query its targets in order. */
+    void (*find_candidates)(query_panel panel, target_block targets, candidate_sink sink);
 } kernels;
 
 /* NULL for a variant that this build or this processor lacks. */

@@ -1,4 +1,5 @@
 /* Compiled once for each instruction set, with KERNELS set to the name of its table. */
+#include "kernels/candidates.h"
 #include "kernels/cholesky.h"
 #include "kernels/passes.h"
 #include "kernels/row_lists.h"
@@ -12,4 +13,5 @@ const kernels KERNELS = {
     .factorise = factorise,
     .solve_lower = solve_lower,
     .solve_upper = solve_upper,
+    .find_candidates = find_candidates,
 };

@@ -54,6 +54,19 @@ KERNEL_INLINE ivec lane_numbers(void)
     return (ivec){EACH_QUAD(NUMBERED, )};
 }
 
+/* A bit for each lane of a comparison. */
+KERNEL_INLINE unsigned lanes_of(ivec flags)
+{
+#if QUADS == 4
+    return _mm512_movepi32_mask((__m512i)flags);
+#elif QUADS == 2
+    return (unsigned)_mm256_movemask_ps((__m256)flags);
+#else
+    flags &= (ivec){1, 2, 4, 8};
+    return (unsigned)(flags[0] | flags[1] | flags[2] | flags[3]);
+#endif
+}
+
 KERNEL_INLINE const vec *vectors(const float *aligned)
 {
     return (const vec *)aligned;

@@ -2,23 +2,6 @@
 
 #include "model/record.h"
 
-#include <math.h>
-
-static void describe_model(const model_record *record, cofi_info *info)
-{
-    const run_record *run = &record->current;
-    const checkpoint *newest = &run->checkpoints[NEWEST];
-    *info = (cofi_info){.store = store_describe(&run->store),
-                        .is_model = true,
-                        .settings = run->settings,
-                        .device = run->device.kind,
-                        .epochs_done = newest->state.epoch,
-                        .complete = run_is_complete(run),
-                        .being_replaced = run_exists(&record->next)};
-    info->settings.learning_rate = ldexp(run->settings.learning_rate, -newest->state.halvings);
-    memcpy(info->digest, newest->digest, sizeof info->digest);
-}
-
 static bool describe(void *context, const file *folder, folder_kind kind, json_t *body,
                      cofi_error *error)
 {
@@ -28,7 +11,7 @@ static bool describe(void *context, const file *folder, folder_kind kind, json_t
     if (kind == FOLDER_MODEL) {
         bool ok = model_record_from_json(folder, kind, body, &model, error);
         if (ok)
-            describe_model(&model, info);
+            *info = model_record_describe(&model);
         return ok;
     }
     if (!fields_from_json(store_record_fields, body, &store))

@@ -136,8 +136,7 @@ static bool take_row(void *context, side side, cofi_text id, const float *values
     if ((side != import->side || held >= import->batch_bytes) && !place_batch(import, error))
         return false;
     import->side = side;
-    const id_slot *slot =
-        dictionary_reserve(ids, 1, error) ? dictionary_add(ids, id_hash(id), id, error) : NULL;
+    const id_slot *slot = dictionary_intern(ids, id, error);
     float *kept =
         slot ? buffer_resize(&import->values, ids->size * import->width * sizeof *kept, error)
              : NULL;

@@ -24,6 +24,7 @@ static bool open_current(void *context, const file *folder, folder_kind kind, js
     int which;
     store_close(model->store);
     model->settings = run->settings;
+    model->info = model_record_describe(&record);
     model->store = store_open(folder, &run->store, error);
     if (!model->store || !(model->factors = checkpoint_open(folder, body, run, model->store,
                                                             &opening->job, &which, error)))
@@ -45,6 +46,11 @@ cofi_status cofi_model_open(const char *path, const cofi_runtime *runtime, cofi_
         cofi_model_close(opening.model);
     *model = ok ? opening.model : NULL;
     return status_of(ok, error);
+}
+
+cofi_info cofi_model_describe(const cofi_model *model)
+{
+    return model->info;
 }
 
 void cofi_model_close(cofi_model *model)

@@ -9,6 +9,7 @@
 /* Every file is open, so a writer that drops them takes nothing away. */
 struct cofi_model {
     cofi_settings settings;
+    cofi_info info;
     store *store;
     pack *factors;
 };

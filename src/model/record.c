@@ -2,6 +2,8 @@
 
 #include "model/settings.h"
 
+#include <math.h>
+
 static const field checkpoint_fields[] = {
     {"factors", FIELD_STRUCT, offsetof(checkpoint, factors), .fields = pack_name_fields},
     {"digest", FIELD_TEXT, offsetof(checkpoint, digest), .size = DIGEST_BYTES},
@@ -83,4 +85,20 @@ bool model_record_from_json(const file *folder, folder_kind kind, json_t *body,
     return (fields_from_json(model_fields, body, record) && is_sound(&record->current) &&
             (!run_exists(&record->next) || is_sound(&record->next))) ||
            manifest_refuse(folder, error);
+}
+
+cofi_info model_record_describe(const model_record *record)
+{
+    const run_record *run = &record->current;
+    const checkpoint *newest = &run->checkpoints[NEWEST];
+    cofi_info info = {.store = store_describe(&run->store),
+                      .is_model = true,
+                      .settings = run->settings,
+                      .device = run->device.kind,
+                      .epochs_done = newest->state.epoch,
+                      .complete = run_is_complete(run),
+                      .being_replaced = run_exists(&record->next)};
+    info.settings.learning_rate = ldexp(run->settings.learning_rate, -newest->state.halvings);
+    memcpy(info.digest, newest->digest, sizeof info.digest);
+    return info;
 }

@@ -4,7 +4,7 @@
 
 #include "store/store.h"
 
-#include <cofi/settings.h>
+#include <cofi/inspect.h>
 
 /* Beside the factors, all that a run needs in order to carry on. */
 typedef struct {
@@ -51,6 +51,8 @@ typedef struct {
 json_t *model_record_to_json(const model_record *record);
 bool model_record_from_json(const file *folder, folder_kind kind, json_t *body,
                             model_record *record, cofi_error *error);
+
+cofi_info model_record_describe(const model_record *record);
 
 /* An epoch goes through the tiles of the schedule, or for a sweep through the blocks. */
 uint64_t epoch_positions(const run_record *run);

@@ -42,16 +42,6 @@ size_t pairs_thread_memory(void)
     return reader_lane_memory() + ID_READER_BYTES + 2 * (size_t)PIECE_MOST_ROWS * PAIR_BYTES;
 }
 
-static bool keep_entries(void *as_read, const stamped_entry *entries, size_t count, bool stamped,
-                         cofi_error *error)
-{
-    (void)stamped;
-    entry *kept = buffer_extend(as_read, count * sizeof *kept, error);
-    for (size_t i = 0; kept && i < count; i++)
-        kept[i] = entries[i].entry;
-    return kept;
-}
-
 static bool find_ids(void *context, turn *turn, cofi_error *error)
 {
     pairing *pairing = context;

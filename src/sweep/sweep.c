@@ -89,6 +89,11 @@ void sweep_close(sweep *sweep)
     free(sweep);
 }
 
+strip *sweep_strip(const sweep *sweep)
+{
+    return sweep->strip;
+}
+
 static void add_to_segment(segment *segment, factor_block block, const tile *tile, size_t at,
                            size_t count)
 {

@@ -65,6 +65,9 @@ sweep_plan sweep_plan_for(factor_shape shape, size_t state_bytes, int threads, s
 sweep *sweep_open(const factors *factors, sweep_plan plan, cofi_error *error);
 void sweep_close(sweep *sweep);
 
+/* For other work between sweeps. */
+strip *sweep_strip(const sweep *sweep);
+
 /* Sweeps the rows in `planes`, whose ratings `source` has, and adds their parts to `*sum`. */
 bool sweep_rows(sweep *sweep, const row_task *task, strip_source source, const factor_block *planes,
                 double *sum, cofi_error *error);

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_OPTIONS = 64, FIRST_LONG_KEY = 256 };
+enum { MOST_OPTIONS = 64, MOST_IDS = 10000, FIRST_LONG_KEY = 256 };
 
 typedef struct {
     option options[MOST_OPTIONS];
@@ -54,6 +54,17 @@ static bool parse_choice(const char *text, const char *const *choices, int *choi
     return false;
 }
 
+/* A command has ids of one option only, so they can share an array. */
+static bool add_id(cofi_ids *ids, const char *text)
+{
+    static cofi_text given[MOST_IDS];
+    if (!*text || ids->count == MOST_IDS)
+        return false;
+    given[ids->count++] = (cofi_text){text, strlen(text)};
+    ids->ids = given;
+    return true;
+}
+
 /* Returns NULL, or what the value should have been. */
 static const char *store_value(const option *option, const char *text)
 {
@@ -78,6 +89,8 @@ static const char *store_value(const option *option, const char *text)
         return end != text && !*end && isfinite(*(double *)option->target) ? NULL : "a number";
     case OPTION_SIZE:
         return parse_size(text, option->target) ? NULL : "a size such as 256M or 2G";
+    case OPTION_IDS:
+        return add_id(option->target, text) ? NULL : "an id, at most 10000 times";
     case OPTION_CHOICE:
         return parse_choice(text, option->choices, option->target) ? NULL : option->value_name;
     }
@@ -99,12 +112,26 @@ static void take_operands(const command_line *line, struct argp_state *state)
         argp_error(state, "too many arguments");
 }
 
+static void check_subject(const command_line *line, const struct argp_state *state)
+{
+    char names[256] = "", *at = names;
+    int given = 0;
+    for (size_t i = 0; i < line->count; i++)
+        if (line->options[i].is_subject) {
+            at = stpcpy(stpcpy(at, at > names ? ", --" : "--"), line->options[i].name);
+            given += line->given[i];
+        }
+    if (at > names && given != 1)
+        argp_error(state, "give one of %s", names);
+}
+
 static void check_complete(const command_line *line, const struct argp_state *state)
 {
     const arguments *parsed = line->parsed;
     if ((line->usage.takes_folder && !parsed->folder) ||
         (line->usage.reads_ratings && !parsed->input.path))
         argp_error(state, "expected %s", line->usage.operands);
+    check_subject(line, state);
     if (parsed->input.most_bad_percent != 0 &&
         (!parsed->input.skip_bad_rows || parsed->input.most_bad_percent < 0))
         argp_error(state, "--max-bad-rows takes a percentage, and goes with --skip-bad-rows");
@@ -176,7 +203,7 @@ static void add_reading(command_line *line, cofi_input *input)
         {"names", "FILE", OPTION_TEXT, &input->names, "item ids and their titles"},
         {0},
     };
-    add_group(line, line->usage.reads_ratings ? reading : NULL);
+    add_group(line, line->usage.reads_ratings || line->usage.has_reading_options ? reading : NULL);
     add_group(line, line->usage.makes_store ? storing : NULL);
 }
 

@@ -11,6 +11,7 @@ typedef enum {
     OPTION_LONG,   /* int64_t or uint64_t, from 0 */
     OPTION_REAL,   /* double */
     OPTION_SIZE,   /* size_t, with K, M, G or T */
+    OPTION_IDS,    /* cofi_ids, which gains one each time */
     OPTION_CHOICE, /* an enum, as one of `choices` */
 } option_type;
 
@@ -23,6 +24,7 @@ typedef struct {
     const char *const *choices;
     char letter;
     bool required;
+    bool is_subject; /* of a command's options that have this, exactly one is given */
 } option;
 
 /* What most commands share. */
@@ -37,9 +39,10 @@ typedef struct {
 typedef struct {
     const char *operands; /* their names, for the help */
     const char *summary;
-    const char *output; /* the name of a required -o; otherwise -o is for the results */
-    bool takes_folder;  /* as the first operand */
-    bool reads_ratings; /* from the operands that follow */
+    const char *output;       /* the name of a required -o; otherwise -o is for the results */
+    bool takes_folder;        /* as the first operand */
+    bool reads_ratings;       /* from the operands that follow */
+    bool has_reading_options; /* even without those operands */
     bool makes_store;
     bool has_no_json;
     cofi_device *device; /* for a command that can use a GPU */

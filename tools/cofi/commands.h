@@ -7,6 +7,8 @@ int train_command(int argc, char **argv);
 int resume_command(int argc, char **argv);
 int eval_command(int argc, char **argv);
 int predict_command(int argc, char **argv);
+int recommend_command(int argc, char **argv);
+int similar_command(int argc, char **argv);
 int cost_command(int argc, char **argv);
 int export_command(int argc, char **argv);
 int info_command(int argc, char **argv);

@@ -14,6 +14,8 @@ static const struct command {
     {"resume", resume_command, "carry on from a model's last checkpoint"},
     {"eval", eval_command, "measure a model's error on test ratings"},
     {"predict", predict_command, "predict the ratings of user and item pairs"},
+    {"recommend", recommend_command, "list the best items for users, known or new"},
+    {"similar", similar_command, "list the nearest neighbours of items or users"},
     {"cost", cost_command, "measure the objective and its gradient"},
     {"export", export_command, "write a store's ratings or titles as text"},
     {"info", info_command, "describe a store or a model"},

@@ -82,11 +82,16 @@ static void put_line(results *out, const value *values, bool of_keys)
     }
 }
 
-void results_row(results *out, const value *values)
+void results_header(results *out, const value *values)
 {
     if (!out->has_header && (out->format == AS_CSV || out->format == AS_TABLE))
         put_line(out, values, true);
     out->has_header = true;
+}
+
+void results_row(results *out, const value *values)
+{
+    results_header(out, values);
     put_line(out, values, false);
 }
 

@@ -61,6 +61,9 @@ typedef struct {
 
 cofi_status results_open(results *out, const char *path, bool json, cofi_error *error);
 
+/* Comes with the first row, so this is only needed where there may be none. */
+void results_header(results *out, const value *values);
+
 /* One of many. The values end with one that has no key. */
 void results_row(results *out, const value *values);
 

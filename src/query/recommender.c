@@ -1,0 +1,187 @@
+#include "query/recommender.h"
+
+#include "model/settings.h"
+
+#include <math.h>
+
+/* The highest predictions alone are of obscure items, and much the same for everyone. */
+static const double usual_popularity = 0.5;
+
+/* What is left of a user's run in the tile under way. */
+typedef struct {
+    const uint16_t *next, *end;
+} seen_items;
+
+struct recommender {
+    strip *strip;
+    shortlist *shortlist;
+    ranker *ranker;
+    bool include_seen;
+    float mean, popularity;
+    seen_items *seen;
+    hit_lists general; /* for a user who is a row of zeros; its count is 1 once it is known */
+    uint32_t general_size;
+};
+
+size_t recommender_memory(const shortlist *shortlist, int rank)
+{
+    return ranker_memory(rank) + shortlist->lists.length * sizeof(hit) +
+           shortlist->store->grid.blocks[ITEMS] * sizeof(tile);
+}
+
+size_t recommender_user_memory(int rank)
+{
+    return ranker_query_memory(rank) + sizeof(seen_items);
+}
+
+recommender *recommender_open(strip *strip, shortlist *shortlist, const cofi_settings *settings,
+                              const cofi_recommend_options *options, cofi_error *error)
+{
+    const cofi_store_info *ratings = &shortlist->store->record.info;
+    double popularity = isnan(options->popularity) ? usual_popularity : options->popularity;
+    recommender *made = allocate(1, sizeof *made, error);
+    if (!made)
+        return NULL;
+    *made = (recommender){
+        strip,
+        shortlist,
+        .include_seen = options->include_seen,
+        .mean = settings_mean(settings, ratings),
+        .popularity = (float)(popularity * (ratings->deviation > 0 ? ratings->deviation : 1)),
+        .general = {0, shortlist->lists.length, .sizes = &made->general_size}};
+    if ((made->ranker =
+             ranker_open(settings->rank, shortlist->most, strip->limits.threads, error)) &&
+        (made->seen = allocate(shortlist->most, sizeof *made->seen, error)) &&
+        (made->general.hits = allocate(made->general.length, sizeof(hit), error)))
+        return made;
+    recommender_close(made);
+    return NULL;
+}
+
+void recommender_close(recommender *recommender)
+{
+    if (!recommender)
+        return;
+    ranker_close(recommender->ranker);
+    free(recommender->seen);
+    free(recommender->general.hits);
+    free(recommender);
+}
+
+static target_weight weigh_item(const void *context, place item, row_terms terms, float norm)
+{
+    (void)norm;
+    const recommender *recommender = context;
+    if (!shortlist_admits(recommender->shortlist, item, terms))
+        return (target_weight){0, -INFINITY};
+    return (target_weight){1, terms.bias + recommender->popularity * logf(1 + terms.ratings)};
+}
+
+static float drop_if_seen(void *context, size_t user, uint32_t item, float score)
+{
+    seen_items *seen = &((recommender *)context)->seen[user];
+    while (seen->next < seen->end && *seen->next < item)
+        seen->next++;
+    return seen->next < seen->end && *seen->next == item ? -INFINITY : score;
+}
+
+static void find_runs(recommender *recommender, const tile *tile, const query *users, size_t count)
+{
+    for (size_t i = 0, run = 0; i < count; i++) {
+        while (run < tile->runs && tile->rows[run] < users[i].row)
+            run++;
+        bool has_seen =
+            !recommender->include_seen && run < tile->runs && tile->rows[run] == users[i].row;
+        recommender->seen[i] = has_seen ? (seen_items){tile->columns + tile->starts[run],
+                                                       tile->columns + tile->starts[run + 1]}
+                                        : (seen_items){0};
+    }
+}
+
+static bool rank_rows(recommender *recommender, factor_block rows, strip_source source,
+                      const query *users, size_t count, hit_lists *lists, cofi_error *error)
+{
+    strip *strip = recommender->strip;
+    ranker_begin(recommender->ranker, (ranking_rule){weigh_item, drop_if_seen, recommender}, rows,
+                 users, count, lists);
+    bool ok = true;
+    for (uint32_t block = 0; ok && block < strip_length(strip, source);)
+        for (ok = strip_hold(strip, source, PARAMETERS, block, error); ok && block < strip->end;
+             block++) {
+            find_runs(recommender, &strip->tiles[block], users, count);
+            ranker_scan(recommender->ranker, block, strip->blocks[block]);
+        }
+    strip_release(strip);
+    ranker_end(recommender->ranker);
+
+    /* What is the same for all of a user's items has no part in their order. */
+    for (const query *user = users; user < users + count; user++)
+        for (size_t i = 0; i < lists->sizes[user->list]; i++)
+            hits_of(lists, user->list)[i].score += recommender->mean + rows.terms[user->row].bias;
+    return ok;
+}
+
+static bool find_general_list(recommender *recommender, cofi_error *error)
+{
+    _Alignas(ROW_FLOATS * sizeof(float)) float zeros[COFI_MAX_RANK] = {0};
+    factor_block nobody = {zeros, &(row_terms){0}, 1,
+                           shape_stride(recommender->strip->factors->shape)};
+    tile *nothing =
+        allocate(recommender->shortlist->store->grid.blocks[ITEMS], sizeof *nothing, error);
+    bool ok = nothing && rank_rows(recommender, nobody, (strip_source){USERS, .given = nothing},
+                                   &(query){0}, 1, &recommender->general, error);
+    recommender->general.count = ok;
+    free(nothing);
+    return ok;
+}
+
+static bool serve_unknown(recommender *recommender, cofi_error *error)
+{
+    hit_lists *lists = &recommender->shortlist->lists, *general = &recommender->general;
+    for (size_t list = 0; list < lists->count; list++) {
+        if (!recommender->shortlist->unknown[list])
+            continue;
+        if (general->count == 0 && !find_general_list(recommender, error))
+            return false;
+        lists->sizes[list] = *general->sizes;
+        memcpy(hits_of(lists, list), general->hits, *general->sizes * sizeof(hit));
+    }
+    return true;
+}
+
+static bool rank_block(void *context, uint32_t block, const query *users, size_t count,
+                       cofi_error *error)
+{
+    recommender *recommender = context;
+    const factors *factors = recommender->strip->factors;
+    factor_block rows;
+    if (!factors_acquire(factors, (block_id){USERS, block}, &rows, error))
+        return false;
+    bool ok = rank_rows(recommender, rows, (strip_source){USERS, block}, users, count,
+                        &recommender->shortlist->lists, error);
+    for (const query *user = users; user < users + count; user++)
+        recommender->shortlist->unknown[user->list] =
+            rows.terms[user->row].ratings == 0 && rows.terms[user->row].pace > 0;
+    factors_release(factors, (block_id){USERS, block});
+    return ok;
+}
+
+bool recommend_for(recommender *recommender, subjects users, cofi_error *error)
+{
+    return shortlist_rank(recommender->shortlist, users, rank_block, recommender, error) &&
+           serve_unknown(recommender, error);
+}
+
+bool recommend_for_rows(recommender *recommender, factor_block users, const tile *ratings,
+                        cofi_error *error)
+{
+    shortlist *shortlist = recommender->shortlist;
+    shortlist->lists.count = users.count;
+    for (uint32_t row = 0; row < users.count; row++) {
+        shortlist->queries[row] = (query){row, row};
+        shortlist->unknown[row] = users.terms[row].ratings == 0;
+    }
+    return rank_rows(recommender, users, (strip_source){USERS, .given = ratings},
+                     shortlist->queries, users.count, &shortlist->lists, error) &&
+           serve_unknown(recommender, error);
+}

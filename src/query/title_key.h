@@ -1,0 +1,34 @@
+/* What is left of a title without its case, accents, punctuation and the place of its article. */
+#ifndef QUERY_TITLE_KEY_H
+#define QUERY_TITLE_KEY_H
+
+#include "input/dictionary.h"
+
+#include <cofi/store.h>
+
+enum { MOST_TITLE_KEYS = 8 };
+
+typedef struct {
+    cofi_text text; /* followed by ID_SLACK readable bytes */
+    bool is_main;   /* not another name, from inside brackets */
+    bool is_whole;  /* with its article, if it has one */
+} title_key;
+
+/* "Seven (a.k.a. Se7en) (1995)" has two keys, and "Matrix, The" has "thematrix" and "matrix". */
+typedef struct {
+    title_key keys[MOST_TITLE_KEYS];
+    size_t count;
+    int year; /* from its last brackets, or 0 */
+    char bytes[3 * COFI_MAX_ID_BYTES + ID_SLACK];
+} title_keys;
+
+/* Letters beyond ASCII count only while the thread's locale is a UTF-8 one. */
+void title_keys_of(cofi_text title, title_keys *keys);
+
+/* Takes a year without brackets off the end of a name, and returns it, or 0. */
+int title_take_year(cofi_text *name);
+
+/* From 0 to 1: the share of their pairs of neighbouring bytes that two keys have in common. */
+double title_likeness(cofi_text a, cofi_text b);
+
+#endif

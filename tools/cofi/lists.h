@@ -1,0 +1,29 @@
+/* What recommend and similar share: their options, and the printing of lists. */
+#ifndef COFI_LISTS_H
+#define COFI_LISTS_H
+
+#include "arguments.h"
+#include "results.h"
+
+enum { LIST_OPTIONS = 4 };
+
+/* Fills the first LIST_OPTIONS of a table. */
+void list_options(option *table, cofi_list_options *list);
+
+typedef struct {
+    results out;
+    const char *subject_key, *choice_key;
+    bool has_titles;
+    cofi_model *model;
+} list_printer;
+
+/* Opens the results and the model. */
+cofi_status list_printer_open(list_printer *printer, const arguments *given, bool lists_items,
+                              cofi_error *error);
+
+cofi_list_sink print_list;
+
+/* Returns the exit status. */
+int list_printer_finish(list_printer *printer, cofi_status status, cofi_error *error);
+
+#endif
