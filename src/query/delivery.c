@@ -19,7 +19,7 @@ bool delivery_memory(const shortlist *shortlist, size_t *shared, size_t *each, c
     if (!id_block_memory(store, shortlist->side, &readers, error) ||
         (has_titles(shortlist) && !id_titles_memory(store, &readers, error)))
         return false;
-    size_t text = readers - ID_READER_BYTES / (has_titles(shortlist) ? 1 : 2);
+    size_t text = readers - (has_titles(shortlist) ? ID_READER_BYTES : ID_READER_BYTES / 2U);
     *shared +=
         readers + place_set_bytes(store, shortlist->side) * 3 / 2 + length * sizeof(cofi_choice);
     *each += (length + 1) * (sizeof(label) + text / store->most_rows[shortlist->side]);

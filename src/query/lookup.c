@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum { NEAR_MATCHES = 6, QUOTED_BYTES = 100 };
-static const double least_likeness = 0.45;
+static const double least_likeness = 0.65;
 
 bool lookup_memory(const store *store, size_t *bytes, cofi_error *error)
 {

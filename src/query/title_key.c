@@ -1,10 +1,13 @@
 #include "query/title_key.h"
 
+#include "base/arithmetic.h"
 #include "input/formats/columns.h"
 
 #include <ctype.h>
 #include <wchar.h>
 #include <wctype.h>
+
+enum { LIKENESS_BYTES = 100 };
 
 static const char english_articles[] = " the a an ";
 static const char articles[] =
@@ -117,9 +120,12 @@ int title_take_year(cofi_text *name)
 
 double title_likeness(cofi_text a, cofi_text b)
 {
-    size_t shared = 0;
-    for (size_t i = 0; i + 1 < a.size; i++)
-        shared += memmem(b.bytes, b.size, a.bytes + i, 2) != NULL;
-    shared = shared < b.size ? shared : b.size - 1;
-    return a.size + b.size > 2 ? 2 * (double)shared / (double)(a.size + b.size - 2) : 0;
+    uint8_t longest[LIKENESS_BYTES + 1] = {0}; /* for the start of `a` so far, and each of `b` */
+    for (size_t i = 0; i < smaller(a.size, LIKENESS_BYTES); i++)
+        for (size_t j = 1, diagonal = 0; j <= smaller(b.size, LIKENESS_BYTES); j++) {
+            size_t next = a.bytes[i] == b.bytes[j - 1] ? diagonal + 1 : larger(longest[j], longest[j - 1]);
+            diagonal = longest[j];
+            longest[j] = (uint8_t)next;
+        }
+    return 2.0 * longest[smaller(b.size, LIKENESS_BYTES)] / (double)(a.size + b.size);
 }

@@ -28,7 +28,7 @@ void title_keys_of(cofi_text title, title_keys *keys);
 /* Takes a year without brackets off the end of a name, and returns it, or 0. */
 int title_take_year(cofi_text *name);
 
-/* From 0 to 1: the share of their pairs of neighbouring bytes that two keys have in common. */
+/* From 0 to 1: the share of two keys that their longest common subsequence makes up. */
 double title_likeness(cofi_text a, cofi_text b);
 
 #endif
