@@ -220,7 +220,7 @@ static bool parse_row(feature_table *table, const cells *row, cofi_error *error)
             return fail(error, COFI_BAD_INPUT, "feature \"%.*s\" in column %zu %s",
                         (int)smaller(cell.size, QUOTED_BYTES), cell.bytes, i + 1,
                         kind == RATING_MISSING ? "is missing: every feature needs a number"
-                                               : "is not plainly a number");
+                                               : rating_complaint(kind));
     }
     return parser_check_id(row->cell[table->id], table->side, error);
 }

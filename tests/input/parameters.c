@@ -87,8 +87,9 @@ Test(parameters, that_are_bad_name_the_line)
 {
     expect_table("id,x,y\na,1,2\n\nb,,3\n",
                  "t:4: feature \"\" in column 2 is missing: every feature needs a number");
-    expect_table("a,five,2\nb,1,3\n", "t:1: feature \"five\" in column 2 is not plainly a number");
-    expect_table("a,1,2\nb,1,inf\n", "t:2: feature \"inf\" in column 3 is not plainly a number");
+    expect_table("a,five,2\nb,1,3\n", "t:1: feature \"five\" in column 2 is not a number");
+    expect_table("a,1,2\nb,1,inf\n",
+                 "t:2: feature \"inf\" in column 3 is beyond the limit of 1e30");
     expect_table("a,1,2\nb,1\n", "t:2: the row has 2 columns, not 3");
     expect_table("a,1,2\nb,1,2,3\n", "t:2: the row has 4 columns, not 3");
     expect_table("a,1\n,2\n", "t:2: the item id is empty");
