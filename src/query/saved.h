@@ -7,11 +7,6 @@
 
 #include <math.h>
 
-static inline factor_shape model_shape(const cofi_model *model)
-{
-    return (factor_shape){model->store, model->settings.rank, 1};
-}
-
 /* It has the model's constants and no factors, so it cannot score pairs. */
 static inline scorer model_scorer(const cofi_model *model)
 {

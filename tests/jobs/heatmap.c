@@ -107,6 +107,8 @@ Test(heatmap, refuses_too_many_models_and_leaves_nothing)
     train("m", "a,x,1\n");
     expect_failure("cofi heatmap m m m m m m m m m -o map.png", 2, "1 to 8 models");
     expect_failure("cofi heatmap m absent -o map.png", 1, "absent");
+    train("other", "b,y,1\n");
+    expect_failure("cofi heatmap m other -o map.png", 1, "none of the ids in other");
     succeed("test ! -e map.png && cofi heatmap m m m m m m m m -o map.png");
 }
 

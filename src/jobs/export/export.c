@@ -26,7 +26,7 @@ const char *const *cofi_export_format_names(void)
     return names;
 }
 
-const char *side_name(side side)
+const char *member_name(side side)
 {
     return side == USERS ? "user" : "item";
 }

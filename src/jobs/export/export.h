@@ -34,7 +34,7 @@ typedef bool export_format(export *export, cofi_error *error);
 export_format export_ratings, export_titles, export_csv, export_npy, export_libmf, export_mat;
 
 /* "user" or "item". */
-const char *side_name(side side);
+const char *member_name(side side);
 
 /* "Theta" or "X". */
 const char *matrix_name(side side);

@@ -88,8 +88,8 @@ static bool write_columns(mat_writing *mat, cofi_error *error)
     uint64_t rows = store_members(mat->export->store, mat->side);
     uint64_t id_bytes = spool_size(mat->columns, ID_BUCKET);
     char ids[16], biases[16];
-    snprintf(ids, sizeof ids, "%s_ids", side_name(mat->side));
-    snprintf(biases, sizeof biases, "%s_bias", side_name(mat->side));
+    snprintf(ids, sizeof ids, "%s_ids", member_name(mat->side));
+    snprintf(biases, sizeof biases, "%s_bias", member_name(mat->side));
     bool ok =
         check_size(ids, (double)id_bytes, try_npy, error) &&
         (mat->export->numbers[mat->side].ids_serve
@@ -166,7 +166,7 @@ bool export_mat(export *export, cofi_error *error)
 {
     const cofi_model *model = export->model;
     mat_writing mat = {export, export_file(export, error), (size_t)model->settings.rank,
-                       shape_stride(model_shape(model)), model_scorer(model)};
+                       stride_for(model->settings.rank), model_scorer(model)};
     size_t items = export->options.predictions ? store_members(export->store, ITEMS) : 0;
     size_t item_bytes = items * (mat.stride + 1) * sizeof(float);
     if (!mat.out || !check_sizes(&mat, error))

@@ -66,11 +66,11 @@ bool renumber_with_key(export *export, side side, cofi_error *error)
     numbers->ids_serve = false;
     numbers->highest = numbers->first + store_members(export->store, side) - 1;
     if (strcmp(export->path, "-") == 0)
-        return fail(error, COFI_BAD_ARGUMENT, "the %ss' %s: give -o FILE, for a key beside it",
+        return fail(error, COFI_BAD_ARGUMENT, "the %s' %s: give -o FILE, for a key beside it",
                     whose, cause);
-    job_notice(&export->job, "the %ss' %s: %s.%ss.csv lists the number of each", whose, cause,
+    job_notice(&export->job, "the %s' %s: %s.%s.csv lists the number of each", whose, cause,
                export->path, whose);
-    key_file key = {numbers, export_part(export, error, ".%ss.csv", whose)};
+    key_file key = {numbers, export_part(export, error, ".%s.csv", whose)};
     return key.out && writer_print(key.out, error, "number,id\n") &&
            list_blocks(export->store, side, &export->job, write_keys, &key, error);
 }

@@ -146,7 +146,7 @@ static void name_axis(const drawing *drawing, side side, int x, int y)
     char caption[sizeof(label)];
     if (!axis_has_few(axis)) {
         snprintf(caption, sizeof caption, "%" PRIu64 " %s: %d taste bands, high to low", axis->rows,
-                 side == USERS ? "users" : "items", BANDS);
+                 side_name(side), BANDS);
         pen = (struct pen){FAINT_INK, TEXT_SIZE, side == ITEMS, AT_MIDDLE, drawing->extent[side]};
         count = 1;
     }

@@ -6,7 +6,8 @@
 
 typedef struct {
     job job;
-    size_t import_bytes;
+    size_t spare;
+    given_rows foreign[COFI_MAX_PANELS]; /* of each model whose ids are not the first's */
     figure figure;
     factors *first; /* the first model's, which place the rows */
 
@@ -106,17 +107,19 @@ static bool have_same_ids(const store *a, const store *b)
 static bool fill_panel(heatmap *map, size_t panel, cofi_error *error)
 {
     const cofi_model *model = map->figure.panels[panel].model;
-    factor_shape shape = model_shape(model);
-    shape.store = map->first->shape.store;
+    factor_shape shape = {map->first->shape.store, model->settings.rank, 1};
     folder *scratch = NULL;
     factors *shown = NULL;
-    bool ok = have_same_ids(model->store, shape.store)
-                  ? (shown = factors_open(model_shape(model), model->factors, block_memory(shape),
-                                          error)) != NULL
-                  : (scratch = folder_temporary(error)) &&
-                        (shown = factors_create(shape, scratch, block_memory(shape), error)) &&
-                        import_rows(model, shown, map->import_bytes, error);
+    bool ok;
+    if (map->foreign[panel].model)
+        ok = (scratch = folder_temporary(error)) &&
+             (shown = factors_create(shape, scratch, block_memory(shape), error)) &&
+             import_rows(&map->foreign[panel], shown, (import_rule){.with_biases = true},
+                         map->spare, (uint64_t[SIDES]){0}, error);
+    else
+        ok = (shown = factors_open(model_shape(model), model->factors, block_memory(shape), error));
     map->shown = shown;
+    memory_trim();
     ok = ok && average(map, model, map->figure.values + panel * figure_cells(&map->figure), error);
     factors_close(shown);
     folder_close(scratch);
@@ -129,25 +132,23 @@ static bool plan(heatmap *map, cofi_error *error)
 {
     const figure *figure = &map->figure;
     const cofi_model *first = figure->panels->model;
-    size_t held = sizeof *map + block_memory(model_shape(first)), listing = 0, averaging = 0;
-    for (const cofi_panel *panel = figure->panels; panel < figure->panels + figure->count;
-         panel++) {
+    size_t held = sizeof *map + block_memory(model_shape(first)), listing = 0;
+    size_t peak = larger(axes_memory(first), figure_drawing_memory(figure->count));
+    bool ok = listing_memory(first->store, USERS, &listing, error) &&
+              listing_memory(first->store, ITEMS, &listing, error);
+    for (size_t i = 0; ok && i < figure->count; i++) {
+        const cofi_panel *panel = &figure->panels[i];
         factor_shape shape = {first->store, panel->model->settings.rank, 1};
+        size_t averaging = listing + sum_width(shape) * sizeof(double[SIDES][MOST_CELLS]);
+        ok = have_same_ids(panel->model->store, first->store) ||
+             given_rows_borrow(&map->foreign[i], panel->model,
+                               panel->title ? panel->title : "a model", error);
         held += store_memory(panel->model->store) + sizeof(float[MOST_CELLS][MOST_CELLS]);
-        averaging = larger(averaging, block_memory(shape) +
-                                          sum_width(shape) * sizeof(double[SIDES][MOST_CELLS]));
-        if (!have_same_ids(panel->model->store, first->store))
-            map->import_bytes = larger(map->import_bytes, import_memory(panel->model));
+        peak = larger(peak, block_memory(shape) + larger(averaging, map->foreign[i].shape.memory));
     }
     allowance granted = {0};
-    bool ok =
-        listing_memory(first->store, USERS, &listing, error) &&
-        listing_memory(first->store, ITEMS, &listing, error) &&
-        job_plan(&map->job,
-                 held + larger(averaging + larger(listing, map->import_bytes),
-                               larger(axes_memory(first), figure_drawing_memory(figure->count))),
-                 0, &granted, error);
-    map->import_bytes += granted.spare;
+    ok = ok && job_plan(&map->job, held + peak, 0, &granted, error);
+    map->spare = granted.spare;
     return ok;
 }
 
