@@ -20,7 +20,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(CXSparse REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libzstd>=1.4 libxxhash>=0.8 jansson>=2.11
-                  libarchive>=3.4 zlib)
+                  libarchive>=3.4 zlib libpng>=1.6.29)
 include(Matio)
 
 # The program and the tests link the static library; other users get the shared one.

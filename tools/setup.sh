@@ -4,7 +4,7 @@
 set -euo pipefail
 
 packages=(build-essential cmake pkg-config libsuitesparse-dev libzstd-dev libxxhash-dev
-    libjansson-dev libarchive-dev zlib1g-dev libmatio-dev)
+    libjansson-dev libarchive-dev zlib1g-dev libmatio-dev libpng-dev)
 case ${1:-build} in
 lint) packages+=(clang libomp-dev clang-format clang-tidy shellcheck python3-venv git) ;&
 test) packages+=(libcriterion-dev time zstd xz-utils bzip2 zip) ;;

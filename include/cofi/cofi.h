@@ -24,6 +24,9 @@
 
 #include <cofi/common.h>
 #include <cofi/cost.h>
+#include <cofi/export.h>
+#include <cofi/format.h>
+#include <cofi/heatmap.h>
 #include <cofi/inspect.h>
 #include <cofi/model.h>
 #include <cofi/output.h>

@@ -34,13 +34,8 @@ bool parser_pass_over(parser *parser, const layout *layout, cofi_text rating, ra
         parser->report.unrated++;
         return true;
     }
-    return fail(
-        error, COFI_BAD_INPUT, "rating \"%.*s\" %s", (int)smaller(rating.size, QUOTED_BYTES),
-        rating.bytes,
-        kind == RATING_TOO_LARGE ? "is beyond the limit of 1e30"
-        : kind == RATING_AMBIGUOUS
-            ? "could have a decimal comma or thousands: save it with a point, or with neither"
-            : "is not a number");
+    return fail(error, COFI_BAD_INPUT, "rating \"%.*s\" %s",
+                (int)smaller(rating.size, QUOTED_BYTES), rating.bytes, rating_complaint(kind));
 }
 
 bool parser_skip_row(parser *parser, const layout *layout, const cofi_error *cause)

@@ -40,6 +40,14 @@ rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rati
                                               : RATING_TOO_LARGE;
 }
 
+const char *rating_complaint(rating_kind kind)
+{
+    return kind == RATING_TOO_LARGE ? "is beyond the limit of 1e30"
+           : kind == RATING_AMBIGUOUS
+               ? "could have a decimal comma or thousands: save it with a point, or with neither"
+               : "is not a number";
+}
+
 bool is_number(cofi_text text)
 {
     float value;

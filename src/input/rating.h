@@ -15,6 +15,9 @@ typedef enum {
 /* One comma is a decimal point. "1,234" is ambiguous, unless `commas_are_points`. */
 rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rating);
 
+/* What is wrong with a cell that is neither given nor missing, as in "is not a number". */
+const char *rating_complaint(rating_kind kind);
+
 /* Whether it is a number at all, in range or not. */
 bool is_number(cofi_text text);
 

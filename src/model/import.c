@@ -5,34 +5,43 @@
 #include "store/id_table.h"
 
 static const size_t least_batch_bytes = MIB, most_batch_bytes = 256 * MIB;
+static const size_t least_bytes = ID_READER_BYTES + 2 * MIB; /* a batch's buffers may double */
 
 /* Beside its values and its text: its slot, place and move, in buffers that are growing. */
 enum { ROW_OVERHEAD_BYTES = 128 };
+
+bool given_rows_borrow(given_rows *given, const cofi_model *model, const char *name,
+                       cofi_error *error)
+{
+    *given = (given_rows){name, {model->settings.rank, {true, true}, least_bytes}, model};
+    return model_rows_memory(model, &given->shape.memory, error);
+}
 
 bool given_rows_open(given_rows *given, const char *path, side table_side, const job *job,
                      cofi_error *error)
 {
     *given = (given_rows){path};
-    allowance granted;
     if (input_is_store(&(cofi_input){path})) {
-        if (cofi_model_open(path, &job->runtime, &given->model, error) != COFI_OK)
+        cofi_model *model;
+        if (cofi_model_open(path, &job->runtime, &model, error) != COFI_OK)
             return false;
-        given->shape = (parameter_shape){
-            given->model->settings.rank, {true, true}, store_memory(given->model->store)};
-        if (!model_rows_memory(given->model, &given->shape.memory, error))
-            return false;
-    } else if (!job_plan(job, 0, 0, &granted, error) ||
-               !(given->file = parameters_open(path, table_side, job, granted.spare / 2,
-                                               &given->shape, error))) {
-        return false;
+        bool ok = given_rows_borrow(given, model, path, error);
+        given->opened = model;
+        given->shape.memory += store_memory(model->store);
+        return ok;
     }
-    given->shape.memory += ID_READER_BYTES + 2 * least_batch_bytes;
+    allowance granted;
+    if (!job_plan(job, 0, 0, &granted, error) ||
+        !(given->file =
+              parameters_open(path, table_side, job, granted.spare / 2, &given->shape, error)))
+        return false;
+    given->shape.memory += least_bytes;
     return true;
 }
 
 void given_rows_close(given_rows *given)
 {
-    cofi_model_close(given->model);
+    cofi_model_close(given->opened);
     parameters_close(given->file);
     *given = (given_rows){0};
 }

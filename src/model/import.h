@@ -9,14 +9,19 @@
 typedef struct {
     const char *path;
     parameter_shape shape; /* whose memory includes the least that importing needs */
-    cofi_model *model;
-    parameters *file; /* when there is no model */
+    const cofi_model *model;
+    cofi_model *opened; /* the model, unless it is borrowed */
+    parameters *file;   /* when there is no model */
 } given_rows;
 
 /* A table holds rows of `table_side`. */
 bool given_rows_open(given_rows *given, const char *path, side table_side, const job *job,
                      cofi_error *error);
 void given_rows_close(given_rows *given);
+
+/* The rows of a model that is already open, and stays so. They need no closing. */
+bool given_rows_borrow(given_rows *given, const cofi_model *model, const char *name,
+                       cofi_error *error);
 
 /* Takes the rank and the kind of model from the rows, unless `settings` has its own. */
 bool given_rows_settle(const given_rows *given, cofi_settings *settings, cofi_error *error);

@@ -123,7 +123,8 @@ double title_likeness(cofi_text a, cofi_text b)
     uint8_t longest[LIKENESS_BYTES + 1] = {0}; /* for the start of `a` so far, and each of `b` */
     for (size_t i = 0; i < smaller(a.size, LIKENESS_BYTES); i++)
         for (size_t j = 1, diagonal = 0; j <= smaller(b.size, LIKENESS_BYTES); j++) {
-            size_t next = a.bytes[i] == b.bytes[j - 1] ? diagonal + 1 : larger(longest[j], longest[j - 1]);
+            size_t next =
+                a.bytes[i] == b.bytes[j - 1] ? diagonal + 1 : larger(longest[j], longest[j - 1]);
             diagonal = longest[j];
             longest[j] = (uint8_t)next;
         }

@@ -1,6 +1,7 @@
 /* A store's ids and ratings, handed to a caller one by one. */
+#include "store/listing.h"
+
 #include "base/arithmetic.h"
-#include "base/job.h"
 #include "store/id_table.h"
 #include "store/tile_read.h"
 
@@ -33,30 +34,60 @@ static uint64_t first_index(const store *store, side side, uint32_t block)
     return index;
 }
 
+bool listing_memory(const store *store, side side, size_t *bytes, cofi_error *error)
+{
+    return id_block_memory(store, side, bytes, error) &&
+           (side == USERS || !store->titles || id_titles_memory(store, bytes, error));
+}
+
+bool list_blocks(const store *store, side side, const job *job, block_visitor *visit, void *context,
+                 cofi_error *error)
+{
+    id_reader of_ids = {0}, of_titles = {0};
+    bool titled = side == ITEMS && store->titles, ok = true;
+    for (member_block block = {side}; ok && block.number < store->grid.blocks[side];
+         block.number++) {
+        block.first_index += block.count;
+        block.count = store_rows(store, side, block.number);
+        ok = job_progress(
+                 job,
+                 (cofi_progress){"listing", "ids", block.first_index, store_members(store, side)},
+                 error) &&
+             (block.ids = id_read_block(&of_ids, store, side, block.number, error)) &&
+             (!titled || (block.titles = id_read_titles(&of_titles, store, block.number, error))) &&
+             visit(context, &block, error);
+    }
+    id_reader_free(&of_ids);
+    id_reader_free(&of_titles);
+    return ok;
+}
+
+typedef struct {
+    cofi_member_sink *sink;
+    void *context;
+} delivery;
+
+static bool deliver(void *context, const member_block *block, cofi_error *error)
+{
+    const delivery *delivery = context;
+    for (uint32_t row = 0; row < block->count; row++) {
+        cofi_member member = member_in(block, row);
+        if (!delivery->sink(delivery->context, &member))
+            return stopped(error);
+    }
+    return true;
+}
+
 cofi_status cofi_list_ids(const cofi_store *store, bool of_items, const cofi_runtime *runtime,
                           cofi_member_sink *sink, void *context, cofi_error *error)
 {
     side side = of_items ? ITEMS : USERS;
-    bool titled = of_items && store->titles;
     size_t needed = store_memory(store);
-    id_reader of_ids = {0}, of_titles = {0};
-    cofi_member member = {0};
     allowance granted;
     job job;
-    bool ok = job_begin(&job, runtime, error) && id_block_memory(store, side, &needed, error) &&
-              (!titled || id_titles_memory(store, &needed, error)) &&
-              job_plan(&job, needed, 0, &granted, error);
-    for (uint32_t block = 0; ok && block < store->grid.blocks[side]; block++) {
-        const cofi_text *ids = id_read_block(&of_ids, store, side, block, error), *titles = NULL;
-        ok = ids && (!titled || (titles = id_read_titles(&of_titles, store, block, error)));
-        for (uint32_t row = 0; ok && row < store_rows(store, side, block); row++, member.index++) {
-            member.id = ids[row];
-            member.title = titles ? titles[row] : (cofi_text){"", 0};
-            ok = sink(context, &member) || stopped(error);
-        }
-    }
-    id_reader_free(&of_ids);
-    id_reader_free(&of_titles);
+    bool ok = job_begin(&job, runtime, error) && listing_memory(store, side, &needed, error) &&
+              job_plan(&job, needed, 0, &granted, error) &&
+              list_blocks(store, side, &job, deliver, &(delivery){sink, context}, error);
     return status_of(ok, error);
 }
 

@@ -41,8 +41,12 @@ Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
     check_least_budget("cofi eval m r.csv");
     check_least_budget("cofi verify m");
     check_least_budget("cofi export data -o /dev/null");
+    check_least_budget("cofi export m -o tables");
+    check_least_budget("cofi export m --format mat -o /dev/null");
     check_least_budget("cofi cost data --init m --gradient /dev/null");
     check_least_budget("cofi train data -o cg --force --solver cg --epochs 1 --rank 8");
+    succeed("head -n 500000 r.csv | cofi train - -o part --epochs 1");
+    check_least_budget("cofi heatmap m part -o /dev/null");
     check_least_budget("cofi train r.csv -o m --force --epochs 1 --validate r.csv");
 }
 

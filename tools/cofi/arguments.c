@@ -100,8 +100,13 @@ static const char *store_value(const option *option, const char *text)
 static void take_operands(const command_line *line, struct argp_state *state)
 {
     arguments *parsed = line->parsed;
-    if (line->usage.takes_folder && state->next < state->argc)
-        parsed->folder = state->argv[state->next++];
+    if (line->usage.takes_folder && state->next < state->argc) {
+        int count = line->usage.takes_more_folders ? state->argc - state->next : 1;
+        parsed->folders = state->argv + state->next;
+        parsed->folder_count = (size_t)count;
+        parsed->folder = parsed->folders[0];
+        state->next += count;
+    }
     if (line->usage.reads_ratings && state->next < state->argc) {
         parsed->input.path = state->argv[state->next++];
         parsed->input.more_paths = (const char *const *)state->argv + state->next;

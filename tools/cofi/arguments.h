@@ -29,7 +29,9 @@ typedef struct {
 
 /* What most commands share. */
 typedef struct {
-    const char *folder; /* the MODEL or DATA operand */
+    const char *folder;   /* the MODEL or DATA operand */
+    char *const *folders; /* all of them, where a command takes several */
+    size_t folder_count;
     const char *output;
     cofi_runtime runtime;
     cofi_input input; /* the INPUT operands, and the options for reading them */
@@ -39,8 +41,9 @@ typedef struct {
 typedef struct {
     const char *operands; /* their names, for the help */
     const char *summary;
-    const char *output;       /* the name of a required -o; otherwise -o is for the results */
-    bool takes_folder;        /* as the first operand */
+    const char *output; /* the name of a required -o; otherwise -o is for the results */
+    bool takes_folder;  /* as the first operand */
+    bool takes_more_folders;
     bool reads_ratings;       /* from the operands that follow */
     bool has_reading_options; /* even without those operands */
     bool makes_store;

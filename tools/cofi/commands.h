@@ -11,6 +11,7 @@ int recommend_command(int argc, char **argv);
 int similar_command(int argc, char **argv);
 int cost_command(int argc, char **argv);
 int export_command(int argc, char **argv);
+int heatmap_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int verify_command(int argc, char **argv);
 int synth_command(int argc, char **argv);

@@ -1,44 +1,8 @@
 #include "format.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static bool is_among(char byte, const char *set)
-{
-    return byte && strchr(set, byte);
-}
-
-/* A spreadsheet would run this. A sign or an @ before a plain word is harmless, and common. */
-static bool is_formula(cofi_text text)
-{
-    if (text.size == 0 || !is_among(text.bytes[0], "=+-@\t\r"))
-        return false;
-    bool plain = is_among(text.bytes[0], "+-@");
-    for (size_t i = 1; plain && i < text.size; i++)
-        plain = isalnum((unsigned char)text.bytes[i]) || is_among(text.bytes[i], "_.-");
-    return !plain;
-}
-
-char *format_for_csv(char *out, cofi_text text)
-{
-    bool guarded = is_formula(text), quoted = guarded || (text.size && *text.bytes == '#');
-    for (size_t i = 0; i < text.size; i++) {
-        unsigned char byte = (unsigned char)text.bytes[i];
-        quoted |= byte <= ' ' || byte == '"' || byte == ',' || byte == ';';
-    }
-    if (!quoted)
-        return mempcpy(out, text.bytes, text.size);
-    out = stpcpy(out, guarded ? "\"'" : "\"");
-    for (size_t i = 0; i < text.size; i++) {
-        if (text.bytes[i] == '"')
-            *out++ = '"';
-        *out++ = text.bytes[i];
-    }
-    return stpcpy(out, "\"");
-}
 
 /* The length of the valid UTF-8 sequence of two or more bytes at `at`, or 0. */
 static size_t sequence_at(const unsigned char *at, size_t left)
@@ -85,27 +49,6 @@ char *format_for_terminal(char *out, cofi_text text)
 char *format_real(char *out, double number, int digits)
 {
     return out + sprintf(out, "%.*g", digits, number);
-}
-
-char *format_whole(char *out, uint64_t number)
-{
-    char digits[20], *first = digits + sizeof digits;
-    do
-        *--first = (char)('0' + number % 10);
-    while (number /= 10);
-    return mempcpy(out, first, (size_t)(digits + sizeof digits - first));
-}
-
-char *format_float(char *out, float number)
-{
-    /* Most ratings are whole or halves, and printf is slow. */
-    if (number >= 0 && number < 1e6F && 2 * number == (float)(int)(2 * number))
-        return stpcpy(format_whole(out, (uint64_t)number), (int)(2 * number) % 2 ? ".5" : "");
-    for (int digits = 6;; digits++) {
-        char *end = format_real(out, number, digits);
-        if (digits == 9 || strtof(out, NULL) == number)
-            return end;
-    }
 }
 
 char *format_score(char *out, double score)

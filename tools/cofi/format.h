@@ -7,16 +7,10 @@
 /* Each of these writes at most this much at `out`, and returns the end of it. */
 enum { MOST_FORMATTED_BYTES = 6 * COFI_MAX_ID_BYTES + 8 };
 
-char *format_for_csv(char *out, cofi_text text);
 char *format_for_json(char *out, cofi_text text);
 char *format_for_terminal(char *out, cofi_text text);
 
 char *format_real(char *out, double number, int digits);
-
-/* The fewest digits that read back as the same float. */
-char *format_float(char *out, float number);
-
-char *format_whole(char *out, uint64_t number);
 
 /* Like format_real with seven digits, but several times faster for the usual size of a rating. */
 char *format_score(char *out, double score);

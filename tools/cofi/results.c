@@ -43,13 +43,13 @@ static char *put_value(const results *out, char *at, const value *value)
 {
     switch (value->type) {
     case VALUE_TEXT:
-        return out->format == AS_CSV    ? format_for_csv(at, value->text)
+        return out->format == AS_CSV    ? cofi_format_csv(at, value->text)
                : out->format == AS_JSON ? format_for_json(at, value->text)
                                         : format_for_terminal(at, value->text);
     case VALUE_WHOLE:
-        return format_whole(at, value->whole);
+        return cofi_format_whole(at, value->whole);
     case VALUE_FLOAT:
-        return format_float(at, (float)value->real);
+        return cofi_format_float(at, (float)value->real);
     case VALUE_FLAG:
         return stpcpy(at, value->flag ? "true" : "false");
     case VALUE_REAL:
@@ -77,14 +77,14 @@ static void put_line(results *out, const value *values, bool of_keys)
             at += sprintf(at, "%*s",
                           at - start < COLUMN_WIDTH ? COLUMN_WIDTH - (int)(at - start) : 1, "");
         else
-            *at++ = out->format == AS_WORDS ? ' ' : ',';
+            *at++ = ',';
         end(out, at);
     }
 }
 
 void results_header(results *out, const value *values)
 {
-    if (!out->has_header && (out->format == AS_CSV || out->format == AS_TABLE))
+    if (!out->has_header && out->format != AS_JSON)
         put_line(out, values, true);
     out->has_header = true;
 }
@@ -93,11 +93,6 @@ void results_row(results *out, const value *values)
 {
     results_header(out, values);
     put_line(out, values, false);
-}
-
-void results_line(results *out, const char *line)
-{
-    end(out, stpcpy(stpcpy(begin(out), line), "\n"));
 }
 
 void results_record(results *out, const value *values)

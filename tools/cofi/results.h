@@ -45,12 +45,7 @@ typedef struct {
 enum { RESULTS_BUFFER_BYTES = 64 * 1024 };
 
 typedef struct {
-    enum {
-        AS_CSV,
-        AS_JSON,
-        AS_TABLE,
-        AS_WORDS
-    } format; /* words have blanks between them, and no header */
+    enum { AS_CSV, AS_JSON, AS_TABLE } format;
     cofi_output *output;
     cofi_status status; /* of the first write that failed; later ones do nothing */
     cofi_error error;
@@ -69,8 +64,6 @@ void results_row(results *out, const value *values);
 
 /* The only one: a terminal gets a line for each value. */
 void results_record(results *out, const value *values);
-
-void results_line(results *out, const char *line);
 
 void results_flush(results *out);
 

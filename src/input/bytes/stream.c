@@ -1,6 +1,7 @@
 #include "input/bytes/stream.h"
 
 #include "base/arithmetic.h"
+#include "input/bytes/mat_file.h"
 
 void *stream_new(size_t size, stream head, cofi_error *error)
 {
@@ -57,7 +58,7 @@ static bool has_at(const stream *stream, size_t offset, const char *magic)
 stream *stream_open(const stream_request *request, cofi_error *error)
 {
     stream *bytes = peek(file_stream(request, error), error);
-    if (has_at(bytes, 0, "MATLAB 5.0 MAT") || has_at(bytes, 0, "MATLAB 7.3 MAT")) {
+    if (bytes && mat_file_starts((cofi_text){bytes->peeked, bytes->peeked_size})) {
         stream_close(bytes);
         return matlab_stream(request, error);
     }
