@@ -21,12 +21,13 @@ foreach(call write pwrite fsync renameat linkat unlinkat posix_fallocate calloc 
     target_link_options(cofi-faulty PRIVATE LINKER:--wrap=${call})
 endforeach()
 
+find_library(GraphBLAS_LIBRARY graphblas REQUIRED)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.c)
 list(FILTER test_sources EXCLUDE REGEX "/tests/(fuzz/.*|support/faults\\.c)$")
 add_executable(cofi-tests ${test_sources})
 add_dependencies(cofi-tests cofi cofi-faulty)
 target_include_directories(cofi-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(cofi-tests PRIVATE cofi_static PkgConfig::Criterion ${Matio_LIBRARY})
+target_link_libraries(cofi-tests PRIVATE cofi_static PkgConfig::Criterion ${Matio_LIBRARY} ${GraphBLAS_LIBRARY})
 target_compile_definitions(cofi-tests PRIVATE
     BUILD_FOLDER="${PROJECT_BINARY_DIR}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
     SANITIZED=$<BOOL:${COFI_SANITIZE}>)

@@ -231,7 +231,7 @@ static bool refuse_line(const feature_table *table, const cofi_error *cause, cof
                 table->line, cause->message);
 }
 
-static bool read_piece(feature_table *table, parameter_sink *sink, void *context, cofi_error *error)
+static bool read_piece(feature_table *table, row_sink *sink, void *context, cofi_error *error)
 {
     char *at = table->piece.data, *limit = at + table->piece.size;
     cofi_error cause;
@@ -246,14 +246,13 @@ static bool read_piece(feature_table *table, parameter_sink *sink, void *context
             continue;
         if (!parse_row(table, &row, &cause))
             return refuse_line(table, &cause, error);
-        if (!sink(context, table->side, row.cell[table->id], table->values, error))
+        if (!sink(context, table->side, row.cell[table->id], table->values, 0, error))
             return false;
     }
     return true;
 }
 
-bool feature_table_read(feature_table *table, parameter_sink *sink, void *context,
-                        cofi_error *error)
+bool feature_table_read(feature_table *table, row_sink *sink, void *context, cofi_error *error)
 {
     bool ok = true;
     while (ok && (ok = lines_next(&table->source, &table->piece, error)) && table->piece.size)

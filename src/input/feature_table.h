@@ -10,8 +10,7 @@ typedef struct feature_table feature_table;
 /* As parameters_open and parameters_read. `where` outlives the table. */
 feature_table *feature_table_open(const location *where, side usual_side, const job *job,
                                   parameter_shape *shape, cofi_error *error);
-bool feature_table_read(feature_table *table, parameter_sink *sink, void *context,
-                        cofi_error *error);
+bool feature_table_read(feature_table *table, row_sink *sink, void *context, cofi_error *error);
 void feature_table_close(feature_table *table);
 
 #endif

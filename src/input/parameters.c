@@ -13,13 +13,14 @@
 
 static const char *const row_variables[SIDES] = {[USERS] = "Theta", [ITEMS] = "X"};
 static const char *const id_variables[SIDES] = {[USERS] = "user_ids", [ITEMS] = "item_ids"};
+static const char *const bias_variables[SIDES] = {[USERS] = "user_bias", [ITEMS] = "item_bias"};
 
 /* Either a table or a MATLAB file. */
 struct parameters {
     location where;
     feature_table *table;
     mat_file *file;
-    const matrix *rows[SIDES], *ids[SIDES]; /* each is optional */
+    const matrix *rows[SIDES], *ids[SIDES], *biases[SIDES]; /* each is optional */
 };
 
 /* A pipe is not looked at, since that would take its first bytes. */
@@ -37,17 +38,15 @@ static bool is_mat_file(const char *path)
     return found;
 }
 
-static bool load_ids(parameters *parameters, side side, cofi_error *error)
+static bool load_column(parameters *parameters, const char *variable, size_t rows,
+                        const matrix **column, cofi_error *error)
 {
-    const matrix **ids = &parameters->ids[side];
-    return !mat_file_has(parameters->file, id_variables[side]) ||
-           (mat_file_load(parameters->file, id_variables[side], ids, error) &&
-            ((*ids && matrix_columns(*ids) == 1 &&
-              matrix_rows(*ids) == matrix_rows(parameters->rows[side])) ||
+    return !mat_file_has(parameters->file, variable) ||
+           (mat_file_load(parameters->file, variable, column, error) &&
+            ((*column && matrix_columns(*column) == 1 && matrix_rows(*column) == rows) ||
              fail(error, COFI_BAD_INPUT,
-                  "%s: %s is not a column with a number for each row of %s (a CSV table can hold "
-                  "ids that are text)",
-                  parameters->where.name, id_variables[side], row_variables[side])));
+                  "%s: %s is not a column of %zu numbers (a CSV table can hold ids that are text)",
+                  parameters->where.name, variable, rows)));
 }
 
 static bool load_side(parameters *parameters, side side, parameter_shape *shape, cofi_error *error)
@@ -67,16 +66,22 @@ static bool load_side(parameters *parameters, side side, parameter_shape *shape,
                     name, shape->rank, rank);
     shape->rank = (int)rank;
     shape->has[side] = true;
-    return load_ids(parameters, side, error);
+    size_t rows = matrix_rows(parameters->rows[side]);
+    return load_column(parameters, id_variables[side], rows, &parameters->ids[side], error) &&
+           load_column(parameters, bias_variables[side], rows, &parameters->biases[side], error);
 }
 
 static bool load_matrices(parameters *parameters, size_t room, parameter_shape *shape,
                           cofi_error *error)
 {
     const location *where = &parameters->where;
+    const matrix *mean = NULL;
     if (!(parameters->file = mat_file_open(where->path, where->name, room, error)) ||
-        !load_side(parameters, USERS, shape, error) || !load_side(parameters, ITEMS, shape, error))
+        !load_side(parameters, USERS, shape, error) ||
+        !load_side(parameters, ITEMS, shape, error) ||
+        !load_column(parameters, "global_mean", 1, &mean, error))
         return false;
+    shape->mean = mean ? matrix_cell(mean, 0, 0) : 0;
     shape->memory = mat_file_memory(parameters->file);
     return shape->rank ||
            fail(error, COFI_BAD_INPUT,
@@ -109,7 +114,7 @@ void parameters_close(parameters *parameters)
     free(parameters);
 }
 
-static bool read_side(const parameters *parameters, side side, parameter_sink *sink, void *context,
+static bool read_side(const parameters *parameters, side side, row_sink *sink, void *context,
                       cofi_error *error)
 {
     const matrix *rows = parameters->rows[side], *ids = parameters->ids[side];
@@ -121,13 +126,15 @@ static bool read_side(const parameters *parameters, side side, parameter_sink *s
                 return fail(error, COFI_BAD_INPUT, "%s: %s(%zu, %zu) is not a finite 32-bit number",
                             parameters->where.name, row_variables[side], row + 1, column + 1);
         int size = sprintf(id, "%.17g", ids ? matrix_cell(ids, row, 0) : (double)row + 1);
-        if (!sink(context, side, (cofi_text){id, (size_t)size}, values, error))
+        float bias =
+            parameters->biases[side] ? (float)matrix_cell(parameters->biases[side], row, 0) : 0;
+        if (!sink(context, side, (cofi_text){id, (size_t)size}, values, bias, error))
             return false;
     }
     return true;
 }
 
-bool parameters_read(parameters *parameters, parameter_sink *sink, void *context, cofi_error *error)
+bool parameters_read(parameters *parameters, row_sink *sink, void *context, cofi_error *error)
 {
     return parameters->table ? feature_table_read(parameters->table, sink, context, error)
                              : read_side(parameters, USERS, sink, context, error) &&

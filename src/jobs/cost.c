@@ -92,6 +92,13 @@ static bool add_orphan(void *context, side side, cofi_text id, const float *valu
         error);
 }
 
+/* Otherwise the means are those of the ratings. */
+static bool has_own_biases(const costing *costing)
+{
+    return costing->settings.model != COFI_MODEL_PLAIN &&
+           (costing->given.model || costing->given.shape.mean != 0);
+}
+
 static bool load_parameters(costing *costing, cofi_error *error)
 {
     const cofi_settings *settings = &costing->settings;
@@ -100,8 +107,7 @@ static bool load_parameters(costing *costing, cofi_error *error)
                                  0,
                                  costing->options->device,
                                  costing->folder};
-    import_rule rule = {costing->given.model || settings_learn_biases(settings),
-                        .on_orphan = add_orphan, costing};
+    import_rule rule = {has_own_biases(costing), .on_orphan = add_orphan, costing};
     uint64_t matched[SIDES];
     costing->job.held += store_memory(costing->store) + start_memory(costing->store, settings);
     return (!costing->options->on_gradient ||
@@ -146,9 +152,10 @@ static bool deliver_gradient(costing *costing, cofi_error *error)
 
 static bool measure(costing *costing, cofi_cost_result *result, cofi_error *error)
 {
-    const store *trained_on = costing->given.model ? costing->given.model->store : costing->store;
     objective objective =
-        objective_for(&costing->workspace, &costing->settings, &trained_on->record.info);
+        objective_for(&costing->workspace, &costing->settings, &costing->store->record.info);
+    if (has_own_biases(costing))
+        objective.mean = (float)costing->given.shape.mean;
     evaluation found;
     if (!objective_evaluate(&objective, &found, error) || !deliver_gradient(costing, error))
         return false;

@@ -1,6 +1,7 @@
 #include "model/import.h"
 
 #include "base/arithmetic.h"
+#include "model/settings.h"
 #include "store/convert.h"
 #include "store/id_table.h"
 
@@ -13,7 +14,12 @@ enum { ROW_OVERHEAD_BYTES = 128 };
 bool given_rows_borrow(given_rows *given, const cofi_model *model, const char *name,
                        cofi_error *error)
 {
-    *given = (given_rows){name, {model->settings.rank, {true, true}, least_bytes}, model};
+    *given = (given_rows){name,
+                          {model->settings.rank,
+                           {true, true},
+                           settings_mean(&model->settings, &model->store->record.info),
+                           least_bytes},
+                          model};
     return model_rows_memory(model, &given->shape.memory, error);
 }
 
@@ -48,10 +54,10 @@ void given_rows_close(given_rows *given)
 
 bool given_rows_settle(const given_rows *given, cofi_settings *settings, cofi_error *error)
 {
-    bool is_whole = given->shape.has[USERS] && given->shape.has[ITEMS];
+    bool is_product = given->shape.has[USERS] && given->shape.has[ITEMS] && given->shape.mean == 0;
     if (settings->model == COFI_MODEL_USUAL)
         settings->model = given->model ? given->model->settings.model
-                          : is_whole   ? COFI_MODEL_PLAIN
+                          : is_product ? COFI_MODEL_PLAIN
                                        : COFI_MODEL_BIASED;
     if (settings->rank == 0)
         settings->rank = given->shape.rank;
@@ -155,19 +161,13 @@ static bool take_row(void *context, side side, cofi_text id, const float *values
     return kept;
 }
 
-static bool take_factors(void *import, side side, cofi_text id, const float *values,
-                         cofi_error *error)
-{
-    return take_row(import, side, id, values, 0, error);
-}
-
 bool import_rows(const given_rows *given, const factors *to, import_rule rule, size_t spare,
                  uint64_t matched[SIDES], cofi_error *error)
 {
 import import = {to, rule, smaller(least_batch_bytes + spare / 2, most_batch_bytes), (size_t) to->shape.rank + 1, matched };
     matched[USERS] = matched[ITEMS] = 0;
     bool ok = (given->model ? model_each_row(given->model, take_row, &import, error)
-                            : parameters_read(given->file, take_factors, &import, error)) &&
+                            : parameters_read(given->file, take_row, &import, error)) &&
               place_batch(&import, error);
     dictionary_free(&import.ids);
     buffer_free(&import.values);

@@ -1,6 +1,7 @@
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 
+#include "input/parameters.h"
 #include "model/factors.h"
 #include "model/record.h"
 
@@ -18,10 +19,6 @@ static inline factor_shape model_shape(const cofi_model *model)
 {
     return (factor_shape){model->store, model->settings.rank, 1};
 }
-
-/* The id is followed by ID_SLACK readable bytes. */
-typedef bool row_sink(void *context, side side, cofi_text id, const float *factors, float bias,
-                      cofi_error *error);
 
 /* Gives each user's row and then each item's, in the store's order. */
 bool model_each_row(const cofi_model *model, row_sink *sink, void *context, cofi_error *error);

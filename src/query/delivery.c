@@ -1,6 +1,7 @@
 #include "query/delivery.h"
 
 #include "base/arithmetic.h"
+#include "store/listing.h"
 
 typedef struct {
     size_t start; /* of its id in the text, which its title follows */
@@ -16,8 +17,7 @@ bool delivery_memory(const shortlist *shortlist, size_t *shared, size_t *each, c
 {
     const store *store = shortlist->store;
     size_t readers = 0, length = shortlist->lists.length;
-    if (!id_block_memory(store, shortlist->side, &readers, error) ||
-        (has_titles(shortlist) && !id_titles_memory(store, &readers, error)))
+    if (!listing_memory(store, shortlist->side, &readers, error))
         return false;
     size_t text = readers - (has_titles(shortlist) ? ID_READER_BYTES : ID_READER_BYTES / 2U);
     *shared +=

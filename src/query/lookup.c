@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "query/title_key.h"
+#include "store/listing.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@ static const double least_likeness = 0.65;
 bool lookup_memory(const store *store, size_t *bytes, cofi_error *error)
 {
     *bytes += ID_READER_BYTES;
-    return id_block_memory(store, ITEMS, bytes, error) && id_titles_memory(store, bytes, error);
+    return listing_memory(store, ITEMS, bytes, error);
 }
 
 bool may_be_title(cofi_text name)
@@ -29,27 +30,31 @@ typedef struct {
     title_keys keys;
 } titled_item;
 
-static bool each_title(const store *store, void (*visit)(void *context, const titled_item *item),
-                       void *context, cofi_error *error)
+typedef struct {
+    void (*visit)(void *context, const titled_item *item);
+    void *context;
+} title_visitor;
+
+static bool visit_titles(void *context, const member_block *block, cofi_error *error)
 {
-    id_reader of_ids = {0}, of_titles = {0};
+    (void)error;
+    const title_visitor *visitor = context;
     titled_item item;
-    bool ok = true;
-    for (uint32_t block = 0; ok && block < store->grid.blocks[ITEMS]; block++) {
-        const cofi_text *ids = id_read_block(&of_ids, store, ITEMS, block, error), *titles = ids;
-        ok = ids && (!store->titles || (titles = id_read_titles(&of_titles, store, block, error)));
-        for (uint32_t row = 0; ok && row < store_rows(store, ITEMS, block); row++) {
-            item.place = place_at(block, row);
-            item.id = ids[row];
-            item.title = titles[row].size ? titles[row] : ids[row];
-            item.title.size = smaller(item.title.size, COFI_MAX_ID_BYTES);
-            title_keys_of(item.title, &item.keys);
-            visit(context, &item);
-        }
+    for (uint32_t row = 0; row < block->count; row++) {
+        cofi_member member = member_in(block, row);
+        item.place = place_at(block->number, row);
+        item.id = member.id;
+        item.title = member.title.size ? member.title : member.id;
+        item.title.size = smaller(item.title.size, COFI_MAX_ID_BYTES);
+        title_keys_of(item.title, &item.keys);
+        visitor->visit(visitor->context, &item);
     }
-    id_reader_free(&of_ids);
-    id_reader_free(&of_titles);
-    return ok;
+    return true;
+}
+
+static bool each_title(const store *store, title_visitor visitor, cofi_error *error)
+{
+    return list_blocks(store, ITEMS, &(job){0}, visit_titles, &visitor, error);
 }
 
 /* Titles are UTF-8, whatever locale the caller has. */
@@ -113,7 +118,7 @@ static bool refuse(const store *store, side side, cofi_text name, const char *wh
     locale_t before = enter_utf8();
     title_keys_of(name, &near.wanted);
     bool ok = side == USERS || (!store->titles && !may_be_title(name)) ||
-              each_title(store, note_if_near, &near, error);
+              each_title(store, (title_visitor){note_if_near, &near}, error);
     leave_utf8(before);
     for (size_t i = 0; i < near.count; i++)
         at = stpcpy(stpcpy(at, i ? ", " : "; near matches: "), near.best[i].text);
@@ -209,7 +214,8 @@ static bool find_titles(title_search *search, const store *store, cofi_error *er
         ok = add_readings(search, n, name, 0, error) &&
              (!year || add_readings(search, n, shorter, year, error));
     }
-    return ok && (search->readings.size == 0 || each_title(store, match_title, search, error));
+    return ok && (search->readings.size == 0 ||
+                  each_title(store, (title_visitor){match_title, search}, error));
 }
 
 bool lookup_places(const store *store, side side, const dictionary *names, place *places,

@@ -4,11 +4,6 @@
 
 #include "store/store.h"
 
-static inline uint64_t store_count(const store *store, side side)
-{
-    return side == USERS ? store->record.info.users : store->record.info.items;
-}
-
 static inline size_t place_set_bytes(const store *store, side side)
 {
     return (size_t)store->grid.blocks[side] * BLOCK_ROWS / 8;

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "input/id_list.h"
 #include "query/lookup.h"
+#include "store/listing.h"
 
 #include <inttypes.h>
 
@@ -59,8 +60,8 @@ bool shortlist_open(shortlist *shortlist, const store *store, side side,
     if (options->length < 0 || options->least_ratings < 0)
         return fail(error, COFI_BAD_ARGUMENT,
                     "a list's length and least ratings cannot be negative");
-    shortlist->lists.length =
-        smaller(options->length ? (size_t)options->length : USUAL_LENGTH, store_count(store, side));
+    shortlist->lists.length = smaller(options->length ? (size_t)options->length : USUAL_LENGTH,
+                                      store_members(store, side));
     job->held += 2 * set_bytes;
     if (!(shortlist->barred = allocate(set_bytes, 1, error)) ||
         !(shortlist->chosen = allocate(set_bytes, 1, error)))

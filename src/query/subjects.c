@@ -3,7 +3,7 @@
 #include "base/arithmetic.h"
 #include "input/id_list.h"
 #include "query/lookup.h"
-#include "query/place_set.h"
+#include "store/listing.h"
 
 typedef struct {
     subject_request request;
@@ -18,7 +18,7 @@ bool subjects_memory(const store *store, side side, const cofi_ids *list, size_t
                      cofi_error *error)
 {
     if (!list)
-        return id_block_memory(store, side, bytes, error);
+        return listing_memory(store, side, bytes, error);
     *bytes += id_list_memory(list) + ID_READER_BYTES;
     return side == USERS || lookup_memory(store, bytes, error);
 }
@@ -28,34 +28,18 @@ size_t subjects_bound(const store *store, side side, const cofi_ids *list)
     return !list ? store->most_rows[side] : list->path ? SIZE_MAX : list->count;
 }
 
-static bool visit_block(visiting *visiting, uint32_t block, const cofi_text *ids, cofi_error *error)
+static bool visit_block(void *context, const member_block *block, cofi_error *error)
 {
+    visiting *visiting = context;
     subject_request request = visiting->request;
-    size_t rows = store_rows(request.store, request.side, block);
     place *places = buffer_resize(&visiting->places, request.most * sizeof *places, error);
     bool ok = places;
-    for (size_t first = 0; ok && first < rows; first += request.most) {
-        size_t count = smaller(request.most, rows - first);
+    for (size_t first = 0; ok && first < block->count; first += request.most) {
+        size_t count = smaller(request.most, block->count - first);
         for (size_t i = 0; i < count; i++)
-            places[i] = place_at(block, (uint32_t)(first + i));
-        ok = request.visit(request.context, (subjects){count, places, ids + first}, error);
+            places[i] = place_at(block->number, (uint32_t)(first + i));
+        ok = request.visit(request.context, (subjects){count, places, block->ids + first}, error);
     }
-    return ok;
-}
-
-static bool visit_all(visiting *visiting, const job *job, cofi_error *error)
-{
-    const store *store = visiting->request.store;
-    side side = visiting->request.side;
-    cofi_progress progress = {"ranking", side_name(side), 0, store_count(store, side)};
-    id_reader reader = {0};
-    bool ok = true;
-    for (uint32_t block = 0; ok && block < store->grid.blocks[side]; block++) {
-        const cofi_text *ids = id_read_block(&reader, store, side, block, error);
-        ok = ids && job_progress(job, progress, error) && visit_block(visiting, block, ids, error);
-        progress.done += store_rows(store, side, block);
-    }
-    id_reader_free(&reader);
     return ok;
 }
 
@@ -97,7 +81,7 @@ bool subjects_visit(subject_request request, const job *job, cofi_error *error)
     bool ok = request.list
                   ? id_list_read(request.list, request.side, job, take_name, &visiting, error) &&
                         visit_names(&visiting, error)
-                  : visit_all(&visiting, job, error);
+                  : list_blocks(request.store, request.side, job, visit_block, &visiting, error);
     dictionary_free(&visiting.names);
     buffer *buffers[] = {&visiting.places, &visiting.ids, &visiting.numbers, &visiting.found};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)

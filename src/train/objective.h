@@ -11,7 +11,6 @@ typedef struct {
     double scale; /* of the residuals */
 } objective;
 
-/* `trained_on` gives the mean, and need not be the workspace's store. */
 objective objective_for(const workspace *workspace, const cofi_settings *settings,
                         const cofi_store_info *trained_on);
 

@@ -53,12 +53,12 @@ static run_state first_state(const training *training)
 }
 
 /* The biases of a side that learns make up for the change of mean, so predictions carry over. */
-static import_rule rule_for(const run_record *run, const cofi_model *model)
+static import_rule rule_for(const run_record *run, const given_rows *given)
 {
     import_rule rule = {settings_learn_biases(&run->settings)};
-    if (model && model->settings.model != COFI_MODEL_PLAIN)
+    if (given->shape.mean != 0)
         rule.shift[is_frozen(&run->settings, ITEMS) ? USERS : ITEMS] =
-            (float)(model->store->record.info.mean - run->store.info.mean);
+            (float)(given->shape.mean - run->store.info.mean);
     return rule;
 }
 
@@ -68,7 +68,7 @@ bool training_open_from(training *training, const given_rows *given, cofi_error 
     workspace_request request;
     uint64_t matched[SIDES], rows[SIDES] = {run->store.info.users, run->store.info.items};
     if (!prepare(training, &request, error) ||
-        !workspace_open_with(&training->workspace, request, given, rule_for(run, given->model),
+        !workspace_open_with(&training->workspace, request, given, rule_for(run, given),
                              &training->job, matched, error))
         return false;
     for (side side = USERS; side <= ITEMS; side++)

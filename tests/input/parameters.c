@@ -9,9 +9,10 @@ SUITE(parameters);
 static parameter_shape shape;
 static char listed[16 * 1024], notice[1024];
 
-static bool list_row(void *end, side side, cofi_text id, const float *values, cofi_error *unused)
+static bool list_row(void *end, side side, cofi_text id, const float *values, float bias,
+                     cofi_error *unused)
 {
-    (void)unused;
+    (void)bias, (void)unused;
     char **at = end;
     *at += sprintf(*at, "%s%.*s:", side == USERS ? "user " : "", (int)id.size, id.bytes);
     for (int i = 0; i < shape.rank; i++)

@@ -183,8 +183,10 @@ Test(export_model, as_libmf_numbers_ids_as_the_store_does)
     cr_assert_str_eq(succeed("grep -c '^q' a && grep -c 2000000000 a.items.csv"), "2\n1\n");
 }
 
-static bool add_to_sum(void *sum, side side, cofi_text id, const float *values, cofi_error *unused)
+static bool add_to_sum(void *sum, side side, cofi_text id, const float *values, float bias,
+                       cofi_error *unused)
 {
+    (void)bias;
     (void)unused;
     for (int k = 0; side == ITEMS && k < RANK; k++)
         *(double *)sum += values[k] * (k + 1.0) * (id.bytes[id.size - 1] + (double)id.size);

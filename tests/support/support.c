@@ -205,6 +205,20 @@ const char *file_in(const char *folder, const char *keys)
     return path;
 }
 
+void train_with_stops(cofi_settings settings, const char *options)
+{
+    cofi_train_options train = cofi_train_defaults();
+    train.settings = settings;
+    train.force = true;
+    train.run.runtime = (cofi_runtime){.threads = 7, .on_progress = stop_at_once};
+    cr_assert_eq(cofi_train(&(cofi_input){"r.csv"}, "m", &train, NULL, &error), COFI_CANCELLED,
+                 "%s", error.message);
+    for (int stop = 0; stop < 2; stop++)
+        cr_assert_eq(cofi_resume("m", 0, &train.run, NULL, &error), COFI_CANCELLED, "%s",
+                     error.message);
+    succeed("cofi eval m r.csv && cofi resume m %s", options);
+}
+
 const char *stored(const char *arguments)
 {
     return succeed(

@@ -56,6 +56,9 @@ bool stop_at_once(void *context, const cofi_progress *progress);
 /* Converts into "data", and returns its sorted CSV rows with a blank after each. */
 const char *stored(const char *arguments);
 
+/* Trains `m` on r.csv with these settings, stopped three times and then resumed with `options`. */
+void train_with_stops(cofi_settings settings, const char *options);
+
 /* From the last line of `json`. */
 double json_figure(const char *json, const char *key);
 

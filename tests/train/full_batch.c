@@ -18,7 +18,8 @@ Test(full_batch, reaches_the_known_minimum_of_a_rank_one_matrix)
 {
     write_file("r.csv", "a,x,3\na,y,4\nb,x,6\nb,y,8\n");
     double singular = sqrt(5) * 5, lambda = 2, least = lambda * singular - lambda * lambda / 2;
-    const char *const solvers[] = {"cg", "gd", "gd --learning-rate 0.02", "gd --learning-rate 50"};
+    const char *const solvers[] = {"cg", "als", "gd", "gd --learning-rate 0.02",
+                                   "gd --learning-rate 50"};
     for (size_t i = 0; i < COUNT_OF(solvers); i++) {
         char options[128];
         snprintf(options, sizeof options,
@@ -51,13 +52,10 @@ Test(full_batch, gives_the_same_model_on_any_threads_and_after_a_resume)
 {
     make_ratings("r.csv", 40000, 9000, 200000);
     succeed("cofi train r.csv -o first --solver cg --epochs 5 --threads 1");
-    cofi_train_options options = cofi_train_defaults();
-    options.settings.solver = COFI_SOLVER_CG;
-    options.settings.epochs = 5;
-    options.run.runtime = (cofi_runtime){.threads = 7, .on_progress = stop_at_once};
-    cr_assert_eq(cofi_train(&(cofi_input){"r.csv"}, "m", &options, NULL, &error), COFI_CANCELLED);
-    cr_assert_eq(cofi_resume("m", 0, &options.run, NULL, &error), COFI_CANCELLED);
-    succeed("cofi eval m r.csv && cofi resume m --memory 21M");
+    cofi_settings settings = cofi_train_defaults().settings;
+    settings.solver = COFI_SOLVER_CG;
+    settings.epochs = 5;
+    train_with_stops(settings, "--memory 21M");
     assert_digest("m", digest_of("first"));
     succeed("cofi resume m --epochs 7");
 }
@@ -66,6 +64,6 @@ Test(full_batch, options_that_a_solver_would_ignore_are_errors)
 {
     expect_failure("cofi train r.csv -o m --solver cg --learning-rate 1", 2, "no --learning-rate");
     expect_failure("cofi train r.csv -o m --solver gd --schedule constant", 2, "for sgd");
-    expect_failure("cofi train r.csv -o m --tolerance 0.1", 2, "for gd and cg");
+    expect_failure("cofi train r.csv -o m --solver sgd --tolerance 0.1", 2, "for gd, cg and als");
     expect_failure("cofi train r.csv -o m --device-memory 1G", 2, "--device cuda");
 }
