@@ -6,13 +6,13 @@
  *     cofi_error error;
  *     cofi_input ratings = {.path = "ratings.csv"}, test = {.path = "test.csv"};
  *     cofi_train_options options = cofi_train_defaults();
- *     options.rank = 64;
+ *     options.settings.rank = 64;
  *
  *     cofi_model *model = NULL;
  *     cofi_metrics metrics;
  *     if (cofi_train(&ratings, "movies.model", &options, &model, &error) == COFI_OK &&
  *         cofi_evaluate(model, &test, NULL, &metrics, &error) == COFI_OK)
- *         printf("RMSE %.4f\n", metrics.rmse);
+ *         printf("RMSE %.4f\n", metrics.all.rmse);
  *     else
  *         fprintf(stderr, "%s\n", error.message);
  *     cofi_model_close(model);
@@ -24,6 +24,7 @@
 
 #include <cofi/common.h>
 #include <cofi/cost.h>
+#include <cofi/evaluate.h>
 #include <cofi/export.h>
 #include <cofi/format.h>
 #include <cofi/heatmap.h>

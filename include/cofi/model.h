@@ -29,14 +29,4 @@ COFI_API cofi_status cofi_predict(const cofi_model *model, const cofi_input *pai
                                   const cofi_runtime *runtime, cofi_prediction_sink *sink,
                                   void *context, cofi_error *error);
 
-typedef struct {
-    uint64_t ratings; /* all that were scored */
-    uint64_t unseen;  /* those of them whose user or item was not in training */
-    double rmse, mae;
-} cofi_metrics;
-
-COFI_API cofi_status cofi_evaluate(const cofi_model *model, const cofi_input *test,
-                                   const cofi_runtime *runtime, cofi_metrics *metrics,
-                                   cofi_error *error);
-
 #endif

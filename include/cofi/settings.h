@@ -7,12 +7,22 @@
 enum { COFI_MAX_RANK = 1024 };
 
 typedef enum {
-    COFI_SOLVER_USUAL, /* sgd; als against a frozen side */
+    COFI_SOLVER_USUAL, /* sgd; ials for counts; als against a frozen side */
     COFI_SOLVER_SGD,   /* mini-batch stochastic gradient descent */
     COFI_SOLVER_GD,    /* full-batch gradient descent */
     COFI_SOLVER_CG,    /* nonlinear conjugate gradient, with an exact line search */
     COFI_SOLVER_ALS,   /* alternating least squares */
+    COFI_SOLVER_BAYES, /* Gibbs sampling, which learns its own penalties */
+    COFI_SOLVER_IALS,  /* weighted alternating least squares, for implicit feedback */
+    COFI_SOLVER_BPR,   /* Bayesian personalised ranking, likewise */
 } cofi_solver;
+
+/* What sgd minimises for each rating. */
+typedef enum {
+    COFI_LOSS_SQUARED,
+    COFI_LOSS_ABSOLUTE,
+    COFI_LOSS_LOGISTIC, /* for likes and dislikes, as 1 and 0 or -1; it predicts a probability */
+} cofi_loss;
 
 typedef enum {
     COFI_MODEL_USUAL,     /* biased, or the kind that given parameters are */
@@ -51,6 +61,7 @@ typedef struct {
 /* The name of each value above, in order and ending in NULL. */
 COFI_API const char *const *cofi_solver_names(void);
 COFI_API const char *const *cofi_model_kind_names(void);
+COFI_API const char *const *cofi_loss_names(void);
 COFI_API const char *const *cofi_freeze_names(void);
 COFI_API const char *const *cofi_schedule_names(void);
 COFI_API const char *const *cofi_kernel_names(void);
@@ -78,6 +89,9 @@ typedef struct {
     double lambda_per_rating;
     double lambda_bias;
     double init_std;
+    double confidence; /* for ials: the weight of a usual interaction, where any pair has 1 */
+    cofi_loss loss;
+    bool nonnegative; /* keeps the factors of sgd at 0 or above */
     cofi_freeze freeze;
     cofi_schedule schedule;
     cofi_kernel kernel;

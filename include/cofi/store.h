@@ -54,6 +54,7 @@ typedef struct {
     uint64_t unrated;    /* rows whose rating was empty, "?", "NA" or the like */
     uint64_t bad_rows;   /* that were skipped */
     uint64_t titles;     /* items that have one */
+    bool counts;         /* the values count clicks, plays or the like, and are not ratings */
     double mean, deviation, min, max;
     uint32_t user_blocks, item_blocks; /* the grid of tiles */
     uint64_t csr_bytes, csc_bytes, id_bytes;

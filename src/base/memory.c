@@ -13,6 +13,12 @@ void *allocate(size_t count, size_t size, cofi_error *error)
     return memory;
 }
 
+void *allocate_aligned(size_t size, cofi_error *error)
+{
+    void *memory = aligned_alloc(64, round_up(size, 64));
+    return memory || fail_memory(error) ? memset(memory, 0, size) : NULL;
+}
+
 static void *map_zeros(size_t size)
 {
     return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -10,6 +10,9 @@
 /* Zeroed. Release it with free. */
 void *allocate(size_t count, size_t size, cofi_error *error);
 
+/* The same, aligned to a cache line. */
+void *allocate_aligned(size_t size, cofi_error *error);
+
 /* Zeroed, on huge pages where the system has them, and resident only once touched. */
 void *allocate_pages(size_t size, cofi_error *error);
 void free_pages(void *pages, size_t size);

@@ -46,7 +46,11 @@ static bool choose_settings(costing *costing, cofi_error *error)
     if (!given->shape.has[USERS] || !given->shape.has[ITEMS])
         return fail(error, COFI_BAD_INPUT, "the cost needs both X and Theta, and %s has only one",
                     given->path);
-    settings_fill_choices(settings);
+    if (solver_is(&trained, IMPLICIT) || trained.loss != COFI_LOSS_SQUARED)
+        return fail(error, COFI_BAD_INPUT,
+                    "the cost is of the squared error on ratings, which %s was not trained on",
+                    given->path);
+    settings->kernel = kernels_best();
     settings_default_penalties(settings, trained.lambda, trained.lambda_per_rating,
                                trained.lambda_bias);
     settings->init_std = 0;

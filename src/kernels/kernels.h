@@ -57,7 +57,8 @@ typedef struct {
     /* Each of these gives the same bits however a list is cut into shorter ones. */
     void (*dots)(row_list list, const float *with, float *dots);
     void (*add_rows)(row_list list, const float *weights, float *sum);
-    void (*add_squares)(row_list list, const float *weights, symmetric sum); /* of w x x' */
+    void (*add_squares)(row_list list, const float *weights, symmetric sum);        /* of w x x' */
+    void (*add_products)(const float *const *down, row_list across, symmetric sum); /* in full */
 
     /* A direction in which the matrix is not positive is left out, and solves to 0. */
     void (*factorise)(symmetric matrix);
@@ -70,6 +71,9 @@ typedef struct {
 
 /* NULL for a variant that this build or this processor lacks. */
 const kernels *kernels_get(cofi_kernel variant);
+
+/* That variant, or else the best. */
+const kernels *kernels_for(cofi_kernel variant);
 
 /* Never COFI_KERNEL_BEST. */
 cofi_kernel kernels_best(void);

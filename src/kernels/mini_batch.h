@@ -19,7 +19,9 @@ enum { RUNS_AHEAD = 8, RATINGS_AHEAD = 128 }; /* how far to prefetch */
 
 typedef struct {
     tile tile;
-    size_t vectors; /* in a row; a constant in each specialisation */
+    size_t vectors;  /* in a row; a constant in each specialisation */
+    bool is_bounded; /* whether factors stay at `least` or above; likewise */
+    float least;
 } walk;
 
 /* Where each lane is in the tile, and how many ratings its run has left from there. */
@@ -131,7 +133,8 @@ KERNEL_INLINE slot_terms item_terms(const walk *walk, const mini_batch *batch, i
 
 typedef struct {
     slot_terms user, item;
-    vec weight;   /* 1, or 0 past the end of a run */
+    vec weight; /* 1, or 0 past the end of a run */
+    vec rating, prediction;
     vec residual; /* times the weight */
 } measurement;
 
@@ -149,7 +152,9 @@ KERNEL_INLINE measurement measure(const walk *walk, const mini_batch *batch, int
     measurement m = {user_terms(batch, part, blocks.users),
                      item_terms(walk, batch, part, blocks.items)};
     m.weight = (vec)((QUADS_OF(0, 1, 2, 3) < join_quads(left_at)) & (ivec)QUADS_OF(1, 1, 1, 1));
-    m.residual = m.weight * (join_quads(rating_at) - mean - m.user.bias - m.item.bias - dots);
+    m.rating = join_quads(rating_at);
+    m.prediction = mean + m.user.bias + m.item.bias + dots;
+    m.residual = m.weight * (m.rating - mean - m.user.bias - m.item.bias - dots);
     return m;
 }
 
@@ -176,6 +181,11 @@ KERNEL_INLINE void nudge_bias(row_terms *terms, float nudge)
     *(quad *)terms += (quad){nudge};
 }
 
+KERNEL_INLINE vec bounded(const walk *walk, vec factors)
+{
+    return walk->is_bounded ? at_least(factors, walk->least) : factors;
+}
+
 /* Changes the rows of one lane in `to`, with the other side's rows from `from`. */
 KERNEL_INLINE void apply(const walk *walk, const mini_batch *batch, int lane,
                          const changes *changes, block_pair from, block_pair to)
@@ -195,10 +205,11 @@ KERNEL_INLINE void apply(const walk *walk, const mini_batch *batch, int lane,
             moved += row_at(walk, from.items, item[slot])[v] * user_pull[slot];
             old[slot] = row_at(walk, to.items, item[slot])[v];
         }
-        row_at(walk, to.users, user)[v] = moved;
+        row_at(walk, to.users, user)[v] = bounded(walk, moved);
         /* Backwards, so that a slot of no weight cannot undo a real one with the same item. */
         unrolled_for (int slot = SLOTS - 1; slot >= 0; slot--)
-            row_at(walk, to.items, item[slot])[v] = old[slot] * keep[slot] + theta * pull[slot];
+            row_at(walk, to.items, item[slot])[v] =
+                bounded(walk, old[slot] * keep[slot] + theta * pull[slot]);
     }
     unrolled_for (int slot = 0; slot < SLOTS; slot++)
         nudge_bias(to.items.terms + item[slot], changes->items.nudge.of[lane][slot]);

@@ -33,6 +33,7 @@ typedef struct {
     uint32_t *starts; /* of each run, and then the count */
     uint16_t *columns;
     float *ratings;
+    uint16_t *negatives; /* for PASS_PAIRS, whose ratings are weights: a column for each */
 } tile;
 
 typedef struct {
@@ -47,7 +48,11 @@ typedef enum {
     PASS_DESCENT,  /* takes stochastic steps on the parameters */
     PASS_GRADIENT, /* adds the gradient of the squared error, halved, to the other blocks */
     PASS_LINE,     /* sums the terms of r - t a - t^2 b: the residual t along the other blocks */
+    PASS_SHAPED,   /* a descent with another loss, or with factors that stay at 0 or above */
+    PASS_PAIRS,    /* a descent that ranks each rating's item above its negative */
 } pass_kind;
+
+typedef enum { PASS_SQUARED, PASS_ABSOLUTE, PASS_LOGISTIC } pass_loss;
 
 enum { SUM_RR, SUM_RA, SUM_AA, SUM_RB, SUM_AB, SUM_BB, PASS_SUMS };
 
@@ -55,7 +60,7 @@ typedef struct {
     double of[PASS_SUMS];
 } pass_sums;
 
-typedef struct {
+typedef struct pass {
     pass_kind kind;
     float mean;
     float unit; /* keeps squares within the range of a float */
@@ -63,6 +68,16 @@ typedef struct {
     /* For a descent. */
     float rate, bias_rate;
     float lambda, lambda_per_rating, lambda_bias;
+
+    /* For a shaped one. */
+    pass_loss loss;
+    float dislike; /* the rating that is a chance of 0, where 1 is a chance of 1 */
+    float least_factor;
 } pass;
+
+static inline int is_descent(pass_kind kind)
+{
+    return kind != PASS_GRADIENT && kind != PASS_LINE;
+}
 
 #endif

@@ -1,4 +1,4 @@
-/* The three passes over a tile, as one loop that the compiler specialises by kind and by rank. */
+/* The passes over a tile, as one loop that the compiler specialises by kind and by rank. */
 #ifndef KERNELS_PASSES_H
 #define KERNELS_PASSES_H
 
@@ -25,6 +25,36 @@ KERNEL_INLINE void plan_descent(const pass *pass, measurement m, changes *change
     plan_step(pass, m.item, m.residual, m.weight, m.residual, &changes->items, part);
     plan_step(pass, m.user, m.residual, sum_in_quads(m.weight), sum_in_quads(m.residual),
               &changes->users, part);
+}
+
+/* Puts the loss's slope in place of the residual, and returns the error to report. */
+KERNEL_INLINE vec shape_residual(const pass *pass, measurement *m)
+{
+    vec error = m->residual;
+    if (pass->loss == PASS_ABSOLUTE)
+        m->residual =
+            (pick(error > 0, m->weight, (vec){0}) - pick(error < 0, m->weight, (vec){0})) /
+            pass->unit;
+    else if (pass->loss == PASS_LOGISTIC)
+        error = m->residual = m->weight * ((m->rating - pass->dislike) / (1 - pass->dislike) -
+                                           logistic(m->prediction));
+    return error;
+}
+
+/* Returns the chance that each pair is in the wrong order. The user's penalty is taken once. */
+KERNEL_INLINE vec plan_pairs(const pass *pass, measurement liked, measurement other,
+                             changes planned[2], int part)
+{
+    struct pass per_step =
+        *pass; /* a share of a row's own penalty goes with its own ratings alone */
+    vec wrong = liked.weight * logistic(other.prediction - liked.prediction),
+        pull = wrong * liked.rating, none = {0};
+    per_step.lambda = per_step.lambda_bias = 0;
+    plan_step(pass, liked.item, pull, liked.weight, pull, &planned[0].items, part);
+    plan_step(pass, liked.user, pull, sum_in_quads(liked.weight), none, &planned[0].users, part);
+    plan_step(&per_step, other.item, -pull, liked.weight, -pull, &planned[1].items, part);
+    plan_step(pass, liked.user, -pull, none, none, &planned[1].users, part);
+    return wrong;
 }
 
 KERNEL_INLINE void plan_gradient(measurement m, changes *changes, int part)
@@ -64,10 +94,12 @@ KERNEL_INLINE void drain(vec partial[PASS_SUMS], int count, pass_sums *sums)
 KERNEL_INLINE pass_sums walk_tile(pass pass, pass_kind kind, tile tile, block_pair parameters,
                                   block_pair other, size_t stride)
 {
-    const walk walk = {tile, stride / WIDTH};
+    walk negatives = {tile, stride / WIDTH};
+    const walk walk = {tile, stride / WIDTH, kind == PASS_SHAPED, pass.least_factor};
+    negatives.tile.columns = tile.negatives;
     const int sum_count = kind == PASS_LINE ? PASS_SUMS : 1;
     mini_batch batches[2] = {0};
-    changes changes;
+    changes changes[2]; /* the second is for the negatives */
     vec partial[PASS_SUMS] = {0};
     pass_sums sums = {0};
     uint32_t next_run = 0;
@@ -76,29 +108,35 @@ KERNEL_INLINE pass_sums walk_tile(pass pass, pass_kind kind, tile tile, block_pa
         mini_batch *batch = &batches[n % 2], *next = &batches[(n + 1) % 2];
         unrolled_for (int part = 0; part < PARTS; part++) {
             measurement m = measure(&walk, batch, part, parameters, pass.mean);
-            vec r = m.residual * pass.unit;
-            partial[SUM_RR] += r * r;
-            if (kind == PASS_DESCENT)
-                plan_descent(&pass, m, &changes, part);
+            vec r = pass.unit * (kind == PASS_SHAPED ? shape_residual(&pass, &m) : m.residual);
+            if (kind == PASS_PAIRS)
+                r = plan_pairs(&pass, m, measure(&negatives, batch, part, parameters, pass.mean),
+                               changes, part);
+            else if (is_descent(kind))
+                plan_descent(&pass, m, changes, part);
             else if (kind == PASS_GRADIENT)
-                plan_gradient(m, &changes, part);
+                plan_gradient(m, changes, part);
             else
                 add_line_terms(&walk, batch, part, r, m.weight * pass.unit, parameters, other,
                                partial);
+            partial[SUM_RR] += r * r;
         }
-        spill(&changes);
+        spill(changes);
 
         /* Integer work that fills the wait for the residuals. */
         more = advance(&tile, batch, &next_run, next);
         prefetch_users(&walk, parameters.users, next_run);
-        if (kind != PASS_DESCENT)
+        if (!is_descent(kind))
             prefetch_users(&walk, other.users, next_run);
 #pragma GCC unroll 1
         for (int lane = 0; kind != PASS_LINE && lane < LANES; lane++) {
             if (stride >= LONG_ROW_FLOATS)
                 prefetch_items(&walk, parameters.items, next, lane);
-            apply(&walk, batch, lane, &changes, parameters,
-                  kind == PASS_DESCENT ? parameters : other);
+            apply(&walk, batch, lane, changes, parameters, is_descent(kind) ? parameters : other);
+            if (kind == PASS_PAIRS) {
+                prefetch_items(&negatives, parameters.items, next, lane);
+                apply(&negatives, batch, lane, changes + 1, parameters, parameters);
+            }
         }
         if (n % FLOAT_SUM_BATCHES == 0)
             drain(partial, sum_count, &sums);
@@ -110,7 +148,9 @@ KERNEL_INLINE pass_sums walk_tile(pass pass, pass_kind kind, tile tile, block_pa
 KERNEL_INLINE pass_sums walk_by_rank(const pass *pass, pass_kind kind, const tile *tile,
                                      block_pair parameters, block_pair other)
 {
-    switch (parameters.users.stride) {
+    /* The rarer passes are not worth the build's time at every rank. */
+    bool is_rare = kind == PASS_SHAPED || kind == PASS_PAIRS;
+    switch (is_rare && parameters.users.stride != 32 ? 0 : parameters.users.stride) {
     case 16:
         return walk_tile(*pass, kind, *tile, parameters, other, 16);
     case 32:
@@ -124,14 +164,28 @@ KERNEL_INLINE pass_sums walk_by_rank(const pass *pass, pass_kind kind, const til
     }
 }
 
+KERNEL_INLINE pass_sums walk_by_kind(const pass *pass, const tile *tile, block_pair parameters,
+                                     block_pair other)
+{
+    switch (pass->kind) {
+    case PASS_DESCENT:
+        return walk_by_rank(pass, PASS_DESCENT, tile, parameters, other);
+    case PASS_GRADIENT:
+        return walk_by_rank(pass, PASS_GRADIENT, tile, parameters, other);
+    case PASS_LINE:
+        return walk_by_rank(pass, PASS_LINE, tile, parameters, other);
+    case PASS_SHAPED:
+        return walk_by_rank(pass, PASS_SHAPED, tile, parameters, other);
+    default:
+        return walk_by_rank(pass, PASS_PAIRS, tile, parameters, other);
+    }
+}
+
 static pass_sums run_pass(const pass *pass, const tile *tile, block_pair parameters,
                           block_pair other)
 {
     uint64_t mode = flush_denormals();
-    pass_sums sums =
-        pass->kind == PASS_DESCENT    ? walk_by_rank(pass, PASS_DESCENT, tile, parameters, other)
-        : pass->kind == PASS_GRADIENT ? walk_by_rank(pass, PASS_GRADIENT, tile, parameters, other)
-                                      : walk_by_rank(pass, PASS_LINE, tile, parameters, other);
+    pass_sums sums = walk_by_kind(pass, tile, parameters, other);
     set_float_mode(mode);
     return sums;
 }

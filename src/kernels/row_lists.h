@@ -69,8 +69,8 @@ static void add_rows(row_list list, const float *weights, float *sum)
 /* A patch of the matrix that fills about half of the registers. */
 enum { PATCH_VECTORS = ROW_FLOATS / WIDTH, PATCH_ROWS = QUADS == 4 ? 16 : 2 * QUADS };
 
-KERNEL_INLINE void add_patch(row_list list, const float *weights, symmetric sum, size_t top,
-                             size_t left)
+KERNEL_INLINE void add_patch(const float *const *others, row_list list, const float *weights,
+                             symmetric sum, size_t top, size_t left)
 {
     vec patch[PATCH_ROWS][PATCH_VECTORS];
     float *corner = sum.rows + top * sum.stride + left;
@@ -78,9 +78,9 @@ KERNEL_INLINE void add_patch(row_list list, const float *weights, symmetric sum,
         unrolled_for (size_t v = 0; v < PATCH_VECTORS; v++)
             patch[r][v] = vectors(corner + r * sum.stride)[v];
     for (size_t i = 0; i < list.count; i++) {
-        const float *down = list.rows[i] + top;
+        const float *down = others[i] + top;
         unrolled_for (size_t v = 0; v < PATCH_VECTORS; v++) {
-            vec across = vectors(list.rows[i] + left)[v] * weights[i];
+            vec across = vectors(list.rows[i] + left)[v] * (weights ? weights[i] : 1);
             unrolled_for (size_t r = 0; r < PATCH_ROWS; r++)
                 patch[r][v] += across * down[r];
         }
@@ -90,11 +90,18 @@ KERNEL_INLINE void add_patch(row_list list, const float *weights, symmetric sum,
             ((vec *)(corner + r * sum.stride))[v] = patch[r][v];
 }
 
-static void add_squares(row_list list, const float *weights, symmetric sum)
+__attribute__((nonnull)) static void add_squares(row_list list, const float *weights, symmetric sum)
 {
     for (size_t top = 0; top < sum.rank; top += PATCH_ROWS)
         for (size_t left = top - top % ROW_FLOATS; left < sum.stride; left += ROW_FLOATS)
-            add_patch(list, weights, sum, top, left);
+            add_patch(list.rows, list, weights, sum, top, left);
+}
+
+static void add_products(const float *const *down, row_list across, symmetric sum)
+{
+    for (size_t top = 0; top < sum.rank; top += PATCH_ROWS)
+        for (size_t left = 0; left < sum.stride; left += ROW_FLOATS)
+            add_patch(down, across, NULL, sum, top, left);
 }
 
 #endif

@@ -23,3 +23,8 @@ cofi_kernel kernels_best(void)
         variant--;
     return variant;
 }
+
+const kernels *kernels_for(cofi_kernel variant)
+{
+    return kernels_get(kernels_get(variant) ? variant : kernels_best());
+}

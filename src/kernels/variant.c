@@ -10,6 +10,7 @@ const kernels KERNELS = {
     .dots = dots,
     .add_rows = add_rows,
     .add_squares = add_squares,
+    .add_products = add_products,
     .factorise = factorise,
     .solve_lower = solve_lower,
     .solve_upper = solve_upper,

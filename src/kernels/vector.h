@@ -142,6 +142,26 @@ KERNEL_INLINE float sum_of(vec v)
     return sum_in_quads(fold_quads((vec[]){EACH_QUAD(REPEAT, v)}))[0];
 }
 
+KERNEL_INLINE vec pick(ivec first, vec a, vec b)
+{
+    return (vec)((first & (ivec)a) | (~first & (ivec)b));
+}
+
+KERNEL_INLINE vec at_least(vec v, float least)
+{
+    return pick(v < least, (vec){0} + least, v);
+}
+
+/* 1 / (1 + e^-x), to about four digits: e^-x is the 256th power of a short series. */
+KERNEL_INLINE vec logistic(vec x)
+{
+    vec small = -at_least(-at_least(x, -20), -20) * (-1.0F / 256);
+    vec power = 1 + small * (1 + small * (0.5F + small * (1.0F / 6)));
+    unrolled_for (int i = 0; i < 8; i++)
+        power *= power;
+    return 1 / (1 + power);
+}
+
 /* Has values that were stored at `memory` read back from there, not kept in scarce registers. */
 KERNEL_INLINE void spill(const void *memory)
 {

@@ -70,16 +70,16 @@ static bool write_block(void *context, turn *turn, cofi_error *error)
     return ok;
 }
 
-static factor_shape saved_shape(factor_shape shape, const run_state *state)
+static factor_shape saved_shape(factor_shape shape, const checkpoint *checkpoint)
 {
-    shape.planes = 1 + (state->has_direction ? DIRECTION : PARAMETERS);
+    shape.planes = (size_t)checkpoint->planes;
     return shape;
 }
 
 bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,
                       checkpoint *written, cofi_error *error)
 {
-    size_t blocks = shape_blocks(saved_shape(factors->shape, &written->state));
+    size_t blocks = shape_blocks(saved_shape(factors->shape, written));
     saving saving = {.factors = factors, .writer = pack_create(folder, "factors", error)};
     XXH3_128bits_reset(&saving.digest);
     XXH3_128bits_update(&saving.digest, &mean, sizeof mean);
@@ -100,7 +100,7 @@ pack *checkpoint_open_one(const file *folder, const checkpoint *checkpoint, fact
                           cofi_error *error)
 {
     pack *saved = pack_open(folder, &checkpoint->factors, error);
-    if (saved && factors_fit(saved_shape(shape, &checkpoint->state), saved, error))
+    if (saved && factors_fit(saved_shape(shape, checkpoint), saved, error))
         return saved;
     pack_close(saved);
     return NULL;
@@ -146,6 +146,8 @@ static bool load_block(void *context, turn *turn, cofi_error *error)
 
 bool checkpoint_load(const pack *saved, const factors *factors, int threads, cofi_error *error)
 {
+    if (saved->count > shape_blocks(factors->shape))
+        return fail_damaged(error, saved->file->path, "it has more planes than its solver");
     return pipeline_run((pipeline){NULL, load_block, NULL, &(loading){saved, factors}},
                         saved->count, threads, error);
 }

@@ -7,7 +7,7 @@
 #include "model/record.h"
 
 /*
- * Writes and syncs the planes that `written->state` needs, and fills in the name and the digest,
+ * Writes and syncs the first `written->planes` planes, and fills in the name and the digest,
  * for the caller to commit. Fails with COFI_DIVERGED if any value is not finite.
  */
 bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,

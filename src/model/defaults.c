@@ -7,9 +7,21 @@
 
 double settings_scale(const cofi_settings *settings, const cofi_store_info *ratings)
 {
+    if (solver_is(settings, IMPLICIT) || settings->loss == COFI_LOSS_LOGISTIC)
+        return 1;
     double scale =
         hypot(ratings->deviation, settings->model == COFI_MODEL_PLAIN ? ratings->mean : 0);
     return scale > 1e-30 ? scale : 1;
+}
+
+float settings_mean(const cofi_settings *settings, const cofi_store_info *ratings)
+{
+    if (settings->model == COFI_MODEL_PLAIN || solver_is(settings, IMPLICIT))
+        return 0;
+    if (settings->loss != COFI_LOSS_LOGISTIC)
+        return (float)ratings->mean;
+    double likes = as_chance(ratings, (float)ratings->mean) * (double)ratings->ratings;
+    return (float)log((likes + 1) / (fmax((double)ratings->ratings - likes, 0) + 1));
 }
 
 static void default_to(double *setting, double value)
@@ -27,39 +39,85 @@ void settings_default_penalties(cofi_settings *settings, double lambda, double l
     default_to(&settings->lambda_bias, settings_learn_biases(settings) ? lambda_bias : 0);
 }
 
-/* Against a frozen side, one least-squares fit is exact. */
-static cofi_solver usual_solver(const cofi_settings *settings)
+/* The first that takes every option that was given. Against a frozen side, one fit is exact. */
+static cofi_solver usual_solver(cofi_settings settings, const cofi_store_info *ratings)
 {
-    bool steps = !isnan(settings->learning_rate) || settings->schedule != COFI_SCHEDULE_LINEAR;
-    return settings->freeze != COFI_FREEZE_NONE && !steps ? COFI_SOLVER_ALS : COFI_SOLVER_SGD;
+    cofi_solver first = ratings->counts || settings.confidence > 0 ? COFI_SOLVER_IALS
+                        : settings.freeze != COFI_FREEZE_NONE      ? COFI_SOLVER_ALS
+                                                                   : COFI_SOLVER_SGD;
+    cofi_error ignored;
+    settings.solver = first;
+    return settings_check(&settings, &ignored) || settings.confidence > 0 ? first : COFI_SOLVER_SGD;
 }
 
-void settings_fill_choices(cofi_settings *settings)
+static const int usual_epochs[] = {
+    [COFI_SOLVER_SGD] = 20,  [COFI_SOLVER_GD] = 500,   [COFI_SOLVER_CG] = 500,
+    [COFI_SOLVER_ALS] = 500, [COFI_SOLVER_BAYES] = 50, [COFI_SOLVER_IALS] = 12,
+    [COFI_SOLVER_BPR] = 60};
+
+static void fill_choices(cofi_settings *settings, const cofi_store_info *ratings)
 {
     if (settings->solver == COFI_SOLVER_USUAL)
-        settings->solver = usual_solver(settings);
+        settings->solver = usual_solver(*settings, ratings);
     if (settings->model == COFI_MODEL_USUAL)
-        settings->model = COFI_MODEL_BIASED;
+        settings->model =
+            settings->solver == COFI_SOLVER_IALS ? COFI_MODEL_PLAIN : COFI_MODEL_BIASED;
     if (settings->rank == 0)
-        settings->rank = 32;
+        settings->rank = solver_is(settings, IMPLICIT) ? 64 : 32;
     if (settings->epochs == 0)
-        settings->epochs = solver_is(settings, CONVERGING) ? 500 : 20;
+        settings->epochs = usual_epochs[settings->solver];
     if (settings->kernel == COFI_KERNEL_BEST)
         settings->kernel = kernels_best();
 }
 
-void settings_fill_defaults(cofi_settings *settings, const cofi_store_info *ratings)
+/* Ratings s times as large give the same run, with factors sqrt(s) times as large. */
+static void fill_for_ratings(cofi_settings *settings, const cofi_store_info *ratings)
 {
-    /* Ratings s times as large give the same run, with factors sqrt(s) times as large. */
+    bool is_logistic = settings->loss == COFI_LOSS_LOGISTIC;
     double scale = settings_scale(settings, ratings);
-    double spread = ratings->deviation > 1e-30 ? ratings->deviation : scale;
+    double spread = is_logistic ? 0.4 : ratings->deviation > 1e-30 ? ratings->deviation : scale;
     if (settings->model == COFI_MODEL_PLAIN)
         settings_default_penalties(settings, 0, 0.1 * spread, 0);
     else
-        settings_default_penalties(settings, 8 * spread, 0.03 * spread, 3);
+        settings_default_penalties(settings, 8 * spread, 0.03 * spread, is_logistic ? 1 : 3);
     default_to(&settings->init_std, 0.03 * sqrt(scale));
-
-    double rate = settings->schedule == COFI_SCHEDULE_LINEAR ? 0.15 : 0.02;
+    double rate =
+        (settings->schedule == COFI_SCHEDULE_LINEAR ? 0.15 : 0.02) * (is_logistic ? 3 : 1);
     default_to(&settings->learning_rate, solver_is(settings, STOCHASTIC) ? rate / scale : 0);
+}
+
+static void fill_for_implicit(cofi_settings *settings, const cofi_store_info *ratings)
+{
+    if (settings->solver == COFI_SOLVER_IALS) {
+        /* Where users have few items, each popular item would otherwise take a factor to itself. */
+        double sparseness = (double)ratings->users / (double)ratings->ratings;
+        default_to(&settings->confidence, 3);
+        settings_default_penalties(settings, settings->confidence * fmin(3.5 + 30 * sparseness, 10),
+                                   settings->confidence * 0.03, 0);
+    } else {
+        default_to(&settings->learning_rate,
+                   settings->schedule == COFI_SCHEDULE_LINEAR ? 0.15 : 0.03);
+        settings_default_penalties(settings, 0, 0.01, 0);
+    }
+    default_to(&settings->init_std, 0.03);
+}
+
+bool settings_fill_defaults(cofi_settings *settings, const cofi_store_info *ratings,
+                            cofi_error *error)
+{
+    fill_choices(settings, ratings);
+    if (!settings_check(settings, error))
+        return false;
+    if (settings->solver == COFI_SOLVER_BAYES)
+        settings->lambda = settings->lambda_per_rating = settings->lambda_bias =
+            settings->init_std = 0;
+    (solver_is(settings, IMPLICIT) ? fill_for_implicit : fill_for_ratings)(settings, ratings);
+    default_to(&settings->learning_rate, 0);
+    default_to(&settings->confidence, 0);
     default_to(&settings->tolerance, solver_is(settings, CONVERGING) ? 1e-6 : 0);
+    return settings->loss != COFI_LOSS_LOGISTIC || (ratings->min >= -1 && ratings->max <= 1) ||
+           fail(error, COFI_BAD_INPUT,
+                "--loss logistic needs likes and dislikes, as 1 and 0 or as 1 and -1, and these "
+                "values run from %g to %g",
+                ratings->min, ratings->max);
 }

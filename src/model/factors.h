@@ -6,8 +6,21 @@
 #include "kernels/kernels.h"
 #include "store/store.h"
 
-/* The full-batch solvers keep further arrays with the shape of the parameters. */
-typedef enum { PARAMETERS, GRADIENT, DIRECTION, LAST_GRADIENT, MOST_PLANES } plane;
+/* Solvers keep further arrays with the shape of the parameters. */
+typedef enum {
+    PARAMETERS,
+
+    GRADIENT = 1, /* for gd and cg */
+    DIRECTION,
+    LAST_GRADIENT,
+
+    SAMPLE = 1, /* for bayes, whose parameters are the running mean */
+    PRIOR,      /* each row's prior mean */
+    HINTS,      /* each row's part in the prior means of the other side */
+    SCRATCH,
+
+    MOST_PLANES
+} plane;
 
 typedef unsigned plane_set;
 #define PLANE(plane) (1U << (plane))

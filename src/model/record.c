@@ -1,21 +1,26 @@
 #include "model/record.h"
 
+#include "model/factors.h"
 #include "model/settings.h"
 
-#include <math.h>
+#include <limits.h>
 
 static const field checkpoint_fields[] = {
     {"factors", FIELD_STRUCT, offsetof(checkpoint, factors), .fields = pack_name_fields},
     {"digest", FIELD_TEXT, offsetof(checkpoint, digest), .size = DIGEST_BYTES},
+    {"planes", FIELD_INT, offsetof(checkpoint, planes)},
     {"epoch", FIELD_INT, offsetof(checkpoint, state.epoch)},
     {"position", FIELD_LONG, offsetof(checkpoint, state.position)},
     {"squared_error", FIELD_REAL, offsetof(checkpoint, state.squared_error)},
     {"halvings", FIELD_INT, offsetof(checkpoint, state.halvings)},
     {"decay_from", FIELD_INT, offsetof(checkpoint, state.decay_from)},
     {"decay_to", FIELD_INT, offsetof(checkpoint, state.decay_to)},
-    {"has_direction", FIELD_FLAG, offsetof(checkpoint, state.has_direction)},
+    {"has_planes", FIELD_FLAG, offsetof(checkpoint, state.has_planes)},
     {"cost", FIELD_REAL, offsetof(checkpoint, state.cost)},
     {"steepness", FIELD_REAL, offsetof(checkpoint, state.steepness)},
+    {"chain_from", FIELD_INT, offsetof(checkpoint, state.chain_from)},
+    {"samples", FIELD_INT, offsetof(checkpoint, state.samples)},
+    {"noise", FIELD_REAL, offsetof(checkpoint, state.noise)},
     {"converged", FIELD_FLAG, offsetof(checkpoint, state.converged)},
     {0},
 };
@@ -59,8 +64,8 @@ static bool is_within(const run_record *run, const checkpoint *checkpoint)
 {
     const run_state *state = &checkpoint->state;
     return !checkpoint_exists(checkpoint) ||
-           (state->position < epoch_positions(run) &&
-            (!state->has_direction || solver_is(&run->settings, FULL_BATCH)) &&
+           (state->position < epoch_positions(run) && checkpoint->planes >= 1 &&
+            checkpoint->planes <= MOST_PLANES && state->samples < INT_MAX / 2 &&
             state->decay_from <= state->epoch && state->epoch <= run->settings.epochs &&
             state->decay_to <= run->settings.epochs);
 }
@@ -96,6 +101,7 @@ cofi_info model_record_describe(const model_record *record)
                       .settings = run->settings,
                       .device = run->device.kind,
                       .epochs_done = newest->state.epoch,
+                      .noise = sqrt(newest->state.noise),
                       .complete = run_is_complete(run),
                       .being_replaced = run_exists(&record->next)};
     info.settings.learning_rate = ldexp(run->settings.learning_rate, -newest->state.halvings);

@@ -16,8 +16,12 @@ typedef struct {
 
     int decay_from, decay_to; /* for sgd: the epochs over which the rate is falling */
 
-    bool has_direction; /* for gd and cg: the other planes, and the next two, are up to date */
+    bool has_planes; /* the solver's other planes, and its values below, are up to date */
     double steepness, cost;
+
+    int chain_from, samples; /* for bayes: the epoch that its chain began in, and those averaged */
+    double noise;            /* as a variance */
+
     bool converged;
 } run_state;
 
@@ -26,6 +30,7 @@ enum { DIGEST_BYTES = 33, VERSION_BYTES = 16 };
 typedef struct {
     pack_name factors;
     char digest[DIGEST_BYTES];
+    int planes;
     run_state state;
 } checkpoint;
 

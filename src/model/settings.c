@@ -7,7 +7,8 @@ enum { MOST_EPOCHS = 1000000 };
 
 const char *const *cofi_solver_names(void)
 {
-    static const char *const names[] = {"usual", "sgd", "gd", "cg", "als", NULL};
+    static const char *const names[] = {"usual", "sgd",  "gd",  "cg", "als",
+                                        "bayes", "ials", "bpr", NULL};
     return names;
 }
 
@@ -20,6 +21,12 @@ const char *const *cofi_device_names(void)
 const char *const *cofi_model_kind_names(void)
 {
     static const char *const names[] = {"usual", "biased", "plain", "item-mean", NULL};
+    return names;
+}
+
+const char *const *cofi_loss_names(void)
+{
+    static const char *const names[] = {"squared", "absolute", "logistic", NULL};
     return names;
 }
 
@@ -54,6 +61,9 @@ const field settings_fields[] = {
     {"lambda_per_rating", FIELD_REAL, AT(lambda_per_rating)},
     {"lambda_bias", FIELD_REAL, AT(lambda_bias)},
     {"init_std", FIELD_REAL, AT(init_std)},
+    {"confidence", FIELD_REAL, AT(confidence)},
+    {"loss", FIELD_CHOICE, AT(loss), .names = cofi_loss_names},
+    {"nonnegative", FIELD_FLAG, AT(nonnegative)},
     {"freeze", FIELD_CHOICE, AT(freeze), .names = cofi_freeze_names},
     {"schedule", FIELD_CHOICE, AT(schedule), .names = cofi_schedule_names},
     {"kernel", FIELD_CHOICE, AT(kernel), .names = cofi_kernel_names},
@@ -105,7 +115,9 @@ static bool check_values(const cofi_settings *settings, cofi_error *error)
            check_real("lambda", settings->lambda, true, error) &&
            check_real("lambda-per-rating", settings->lambda_per_rating, true, error) &&
            check_real("lambda-bias", settings->lambda_bias, true, error) &&
-           check_real("init-std", settings->init_std, false, error);
+           check_real("confidence", settings->confidence,
+                      !solver_is(settings, SOLVER(IALS) | SOLVER(USUAL)), error) &&
+           check_real("init-std", settings->init_std, settings->solver == COFI_SOLVER_BAYES, error);
 }
 
 bool settings_allow(const cofi_settings *settings, const char *option, bool given,
@@ -124,11 +136,33 @@ bool settings_allow(const cofi_settings *settings, const char *option, bool give
                 cofi_solver_names()[settings->solver], option, list);
 }
 
+static bool check_for_bayes(const cofi_settings *settings, cofi_error *error)
+{
+    bool has_own = settings->lambda > 0 || settings->lambda_per_rating > 0 ||
+                   settings->lambda_bias > 0 || settings->init_std > 0;
+    return settings->solver != COFI_SOLVER_BAYES ||
+           (require(!has_own,
+                    "bayes learns its own penalties, and takes no --lambda and no --init-std",
+                    error) &&
+            require(settings->model <= COFI_MODEL_BIASED && settings->freeze == COFI_FREEZE_NONE,
+                    "bayes takes no --freeze, and only --model biased", error));
+}
+
 bool settings_check(const cofi_settings *settings, cofi_error *error)
 {
-    return check_values(settings, error) &&
+    return check_values(settings, error) && check_for_bayes(settings, error) &&
            require(settings->model <= COFI_MODEL_BIASED || !(settings->lambda_bias > 0),
                    "only --model biased has biases for --lambda-bias to penalise", error) &&
+           require(settings->loss != COFI_LOSS_LOGISTIC || settings->model != COFI_MODEL_ITEM_MEAN,
+                   "--loss logistic has no use for --model item-mean", error) &&
+           settings_allow(settings, "model biased", settings->model == COFI_MODEL_BIASED,
+                          ANY_SOLVER & ~SOLVER(IALS), error) &&
+           settings_allow(settings, "model item-mean", settings->model == COFI_MODEL_ITEM_MEAN,
+                          ANY_SOLVER & ~IMPLICIT, error) &&
+           settings_allow(settings, "confidence", settings->confidence > 0, SOLVER(IALS), error) &&
+           settings_allow(settings, "loss", settings->loss != COFI_LOSS_SQUARED, SOLVER(SGD),
+                          error) &&
+           settings_allow(settings, "nonnegative", settings->nonnegative, SOLVER(SGD), error) &&
            settings_allow(settings, "tolerance", settings->tolerance > 0, CONVERGING, error) &&
            settings_allow(settings, "schedule", settings->schedule != COFI_SCHEDULE_LINEAR,
                           STOCHASTIC, error) &&

@@ -8,15 +8,18 @@
 #include <cofi/settings.h>
 #include <cofi/store.h>
 
+#include <math.h>
 #include <string.h>
 
 extern const field settings_fields[];
 
 typedef unsigned solver_set;
 #define SOLVER(name) (1U << COFI_SOLVER_##name)
-#define STOCHASTIC SOLVER(SGD)
+#define ANY_SOLVER (2 * SOLVER(BPR) - SOLVER(SGD))
+#define STOCHASTIC (SOLVER(SGD) | SOLVER(BPR))
+#define IMPLICIT (SOLVER(IALS) | SOLVER(BPR))
 #define FULL_BATCH (SOLVER(GD) | SOLVER(CG))
-#define SWEEPING SOLVER(ALS)
+#define SWEEPING (SOLVER(ALS) | SOLVER(BAYES) | SOLVER(IALS))
 #define CONVERGING (FULL_BATCH | SOLVER(ALS))
 
 static inline bool solver_is(const cofi_settings *settings, solver_set solvers)
@@ -31,9 +34,9 @@ bool settings_check(const cofi_settings *settings, cofi_error *error);
 bool settings_allow(const cofi_settings *settings, const char *option, bool given,
                     solver_set solvers, cofi_error *error);
 
-/* Replaces whatever asks for a default: first the choices and counts, and then each NAN. */
-void settings_fill_choices(cofi_settings *settings);
-void settings_fill_defaults(cofi_settings *settings, const cofi_store_info *ratings);
+/* Replaces whatever asks for a default, and checks that the result suits the ratings. */
+bool settings_fill_defaults(cofi_settings *settings, const cofi_store_info *ratings,
+                            cofi_error *error);
 
 /* Replaces the penalties that are NAN. Giving only one of the first two sets the other to 0. */
 void settings_default_penalties(cofi_settings *settings, double lambda, double lambda_per_rating,
@@ -43,9 +46,17 @@ void settings_default_penalties(cofi_settings *settings, double lambda, double l
 double settings_scale(const cofi_settings *settings, const cofi_store_info *ratings);
 
 /* The constant term of a prediction. An item's mean is that and a bias which is never changed. */
-static inline float settings_mean(const cofi_settings *settings, const cofi_store_info *ratings)
+float settings_mean(const cofi_settings *settings, const cofi_store_info *ratings);
+
+static inline float chance_of(float log_odds)
 {
-    return settings->model == COFI_MODEL_PLAIN ? 0 : (float)ratings->mean;
+    return 1 / (1 + expf(-log_odds));
+}
+
+/* A like or a dislike, as 1 or 0. */
+static inline float as_chance(const cofi_store_info *ratings, float rating)
+{
+    return ratings->min < 0 ? (rating + 1) / 2 : rating;
 }
 
 static inline bool settings_learn_biases(const cofi_settings *settings)
@@ -67,7 +78,7 @@ static inline bool is_frozen(const cofi_settings *settings, side side)
 static inline bool settings_have_converged(const cofi_settings *settings, double before,
                                            double cost)
 {
-    return __builtin_fabs(before - cost) < settings->tolerance * before || cost == 0;
+    return fabs(before - cost) < settings->tolerance * before || cost == 0;
 }
 
 #endif

@@ -57,7 +57,8 @@ static bool read_all(reading_in *in, const cofi_input *ratings, cofi_error *erro
               (in->reader = reader_open(ratings, READ_NEWCOMERS, in->job,
                                         (allowance){1, granted.spare / 4}, error));
     while (ok && !reader_finished(in->reader))
-        ok = read_batch(in, MIB + granted.spare / 4 * 3, error);
+        ok = read_batch(in, MIB + (size_t)PIECE_MOST_ROWS * ENTRY_BYTES + granted.spare / 4 * 3,
+                        error);
     if (ok)
         in->counts = reader_counts(in->reader);
     reader_close(in->reader);
@@ -138,6 +139,13 @@ bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *
               sort_and_merge(newcomers, places, sums, error) &&
               (newcomers->tiles = allocate(store->grid.blocks[ITEMS], sizeof(tile), error));
     newcomers->has_ratings = !in.counts.lacks_ratings;
+    /* Where the model knows values and these rows have none, each is a clear liking. */
+    entry *entries = newcomers->entries.data;
+    const cofi_store_info *known = &store->record.info;
+    for (size_t i = 0;
+         ok && in.counts.lacks_ratings && i < newcomers->entries.size / sizeof *entries; i++)
+        entries[i].rating =
+            known->counts ? entries[i].rating * (float)known->mean : (float)known->max;
     job->held += held_bytes(newcomers);
     free(places);
     dictionary_free(&in.items);

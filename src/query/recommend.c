@@ -1,5 +1,6 @@
 /* cofi_recommend and cofi_recommend_new. */
 #include "base/arithmetic.h"
+#include "model/settings.h"
 #include "query/delivery.h"
 #include "query/fold_in.h"
 #include "query/newcomers.h"
@@ -58,7 +59,8 @@ static bool serve_newcomers(call *call, newcomers *newcomers, cofi_error *error)
              stride = stride_for(serving->model->settings.rank);
     size_t bytes = most * newcomer_bytes(serving->model);
     float *memory = allocate_pages(bytes, error);
-    bool ok = memory;
+    fold_in fold_in = {0};
+    bool ok = memory && fold_in_open(&fold_in, serving->model, sweep_strip(serving->sweep), error);
     for (uint32_t first = 0; ok && first < newcomers->users.size; first += most) {
         factor_block rows = {memset(memory, 0, bytes),
                              (row_terms *)(memory + (size_t)most * stride),
@@ -70,10 +72,13 @@ static bool serve_newcomers(call *call, newcomers *newcomers, cofi_error *error)
                           (cofi_progress){"ranking", "users", first, newcomers->users.size},
                           error) &&
              newcomers_next(newcomers, first, rows, error) &&
-             fold_in(serving->model, serving->sweep, rows, newcomers->tiles, error) &&
+             sweep_rows(serving->sweep, &fold_in.task,
+                        (strip_source){USERS, .given = newcomers->tiles}, &rows, &(double){0},
+                        error) &&
              recommend_for_rows(serving->recommender, rows, newcomers->tiles, error) &&
              deliver_lists(&call->delivery, &serving->shortlist, ids, error);
     }
+    fold_in_close(&fold_in);
     free_pages(memory, bytes);
     return ok;
 }
@@ -84,14 +89,16 @@ cofi_status cofi_recommend_new(const cofi_model *model, const cofi_input *rating
 {
     call call = {.delivery = {sink, context}};
     newcomers newcomers = {0};
+    bool is_implicit = solver_is(&model->settings, IMPLICIT);
     bool ok =
         serving_begin(&call.serving, model, options, error) &&
-        newcomers_read(&newcomers, model->store, ratings, false, &call.serving.job, error) &&
-        (newcomers.has_ratings || ratings->rating_column ||
+        newcomers_read(&newcomers, model->store, ratings, model->info.store.counts,
+                       &call.serving.job, error) &&
+        (newcomers.has_ratings || is_implicit || ratings->rating_column ||
          fail(error, COFI_BAD_INPUT,
               "%s has no ratings, which this model needs: a row is item,rating", ratings->path)) &&
         prepare(&call,
-                (serving_needs){0, newcomer_bytes(model), newcomers.users.size,
+                (serving_needs){fold_in_memory(model), newcomer_bytes(model), newcomers.users.size,
                                 fold_in_state_bytes(model)},
                 error) &&
         serve_newcomers(&call, &newcomers, error);

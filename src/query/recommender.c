@@ -1,11 +1,9 @@
 #include "query/recommender.h"
 
 #include "model/settings.h"
+#include "query/score.h"
 
 #include <math.h>
-
-/* The highest predictions alone are of obscure items, and much the same for everyone. */
-static const double usual_popularity = 0.5;
 
 /* What is left of a user's run in the tile under way. */
 typedef struct {
@@ -17,7 +15,8 @@ struct recommender {
     shortlist *shortlist;
     ranker *ranker;
     bool include_seen;
-    float mean, popularity;
+    scorer scorer;
+    bool is_implicit; /* so that a row of zeros says nothing of any item */
     seen_items *seen;
     hit_lists general; /* for a user who is a row of zeros; its count is 1 once it is known */
     uint32_t general_size;
@@ -37,18 +36,15 @@ size_t recommender_user_memory(int rank)
 recommender *recommender_open(strip *strip, shortlist *shortlist, const cofi_settings *settings,
                               const cofi_recommend_options *options, cofi_error *error)
 {
-    const cofi_store_info *ratings = &shortlist->store->record.info;
-    double popularity = isnan(options->popularity) ? usual_popularity : options->popularity;
     recommender *made = allocate(1, sizeof *made, error);
     if (!made)
         return NULL;
-    *made = (recommender){
-        strip,
-        shortlist,
-        .include_seen = options->include_seen,
-        .mean = settings_mean(settings, ratings),
-        .popularity = (float)(popularity * (ratings->deviation > 0 ? ratings->deviation : 1)),
-        .general = {0, shortlist->lists.length, .sizes = &made->general_size}};
+    *made = (recommender){strip,
+                          shortlist,
+                          .include_seen = options->include_seen,
+                          .scorer = ranking_scorer(strip->factors, settings, options->popularity),
+                          .is_implicit = solver_is(settings, IMPLICIT),
+                          .general = {0, shortlist->lists.length, .sizes = &made->general_size}};
     if ((made->ranker =
              ranker_open(settings->rank, shortlist->most, strip->limits.threads, error)) &&
         (made->seen = allocate(shortlist->most, sizeof *made->seen, error)) &&
@@ -68,13 +64,27 @@ void recommender_close(recommender *recommender)
     free(recommender);
 }
 
+const shortlist *recommender_shortlist(const recommender *recommender)
+{
+    return recommender->shortlist;
+}
+
+void recommender_go_by_popularity(recommender *recommender)
+{
+    recommender->scorer.is_popularity_alone = true;
+    recommender->general.count = 0;
+}
+
 static target_weight weigh_item(const void *context, place item, row_terms terms, float norm)
 {
     (void)norm;
     const recommender *recommender = context;
     if (!shortlist_admits(recommender->shortlist, item, terms))
         return (target_weight){0, -INFINITY};
-    return (target_weight){1, terms.bias + recommender->popularity * logf(1 + terms.ratings)};
+    if (recommender->scorer.is_popularity_alone)
+        return (target_weight){0, terms.ratings};
+    return (target_weight){1,
+                           terms.bias + recommender->scorer.popularity * logf(1 + terms.ratings)};
 }
 
 static float drop_if_seen(void *context, size_t user, uint32_t item, float score)
@@ -116,8 +126,11 @@ static bool rank_rows(recommender *recommender, factor_block rows, strip_source 
 
     /* What is the same for all of a user's items has no part in their order. */
     for (const query *user = users; user < users + count; user++)
-        for (size_t i = 0; i < lists->sizes[user->list]; i++)
-            hits_of(lists, user->list)[i].score += recommender->mean + rows.terms[user->row].bias;
+        for (hit *hit = hits_of(lists, user->list), *end = hit + lists->sizes[user->list];
+             hit < end; hit++)
+            hit->score =
+                scorer_finish(&recommender->scorer,
+                              hit->score + (recommender->scorer.mean + rows.terms[user->row].bias));
     return ok;
 }
 
@@ -128,8 +141,11 @@ static bool find_general_list(recommender *recommender, cofi_error *error)
                            shape_stride(recommender->strip->factors->shape)};
     tile *nothing =
         allocate(recommender->shortlist->store->grid.blocks[ITEMS], sizeof *nothing, error);
+    scorer usual = recommender->scorer;
+    recommender->scorer.is_popularity_alone |= recommender->is_implicit;
     bool ok = nothing && rank_rows(recommender, nobody, (strip_source){USERS, .given = nothing},
                                    &(query){0}, 1, &recommender->general, error);
+    recommender->scorer = usual;
     recommender->general.count = ok;
     free(nothing);
     return ok;
@@ -149,6 +165,13 @@ static bool serve_unknown(recommender *recommender, cofi_error *error)
     return true;
 }
 
+static bool is_blank(const recommender *recommender, factor_block users, size_t row)
+{
+    const float *factors = users.rows + row * users.stride;
+    return (recommender->is_implicit || users.terms[row].ratings == 0) &&
+           recommender->scorer.kernels->dot(factors, factors, users.stride) == 0;
+}
+
 static bool rank_block(void *context, uint32_t block, const query *users, size_t count,
                        cofi_error *error)
 {
@@ -160,8 +183,7 @@ static bool rank_block(void *context, uint32_t block, const query *users, size_t
     bool ok = rank_rows(recommender, rows, (strip_source){USERS, block}, users, count,
                         &recommender->shortlist->lists, error);
     for (const query *user = users; user < users + count; user++)
-        recommender->shortlist->unknown[user->list] =
-            rows.terms[user->row].ratings == 0 && rows.terms[user->row].pace > 0;
+        recommender->shortlist->unknown[user->list] = is_blank(recommender, rows, user->row);
     factors_release(factors, (block_id){USERS, block});
     return ok;
 }
@@ -179,7 +201,7 @@ bool recommend_for_rows(recommender *recommender, factor_block users, const tile
     shortlist->lists.count = users.count;
     for (uint32_t row = 0; row < users.count; row++) {
         shortlist->queries[row] = (query){row, row};
-        shortlist->unknown[row] = users.terms[row].ratings == 0;
+        shortlist->unknown[row] = is_blank(recommender, users, row);
     }
     return rank_rows(recommender, users, (strip_source){USERS, .given = ratings},
                      shortlist->queries, users.count, &shortlist->lists, error) &&

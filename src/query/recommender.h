@@ -16,6 +16,11 @@ recommender *recommender_open(strip *strip, shortlist *shortlist, const cofi_set
                               const cofi_recommend_options *options, cofi_error *error);
 void recommender_close(recommender *recommender);
 
+const shortlist *recommender_shortlist(const recommender *recommender);
+
+/* From now on, the lists are of the most rated items. */
+void recommender_go_by_popularity(recommender *recommender);
+
 /* These fill the shortlist's lists. A user of whom nothing is known gets the general one. */
 bool recommend_for(recommender *recommender, subjects users, cofi_error *error);
 bool recommend_for_rows(recommender *recommender, factor_block users, const tile *ratings,

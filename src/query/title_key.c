@@ -40,6 +40,8 @@ static char *put_letters(char *out, cofi_text text)
         wint_t letter = towlower((wint_t)wide);
         if (letter == '&')
             out = stpcpy(out, "and");
+        else if (letter == 0xB2 || letter == 0xB3) /* raised digits */
+            *out++ = (char)('0' + letter % 16);
         else if (letter >= 0xE0 && letter <= 0xFF)
             *out++ = plain_letters[letter - 0xE0];
         else if (iswalnum(letter))

@@ -4,36 +4,45 @@
 
 #include <math.h>
 
-least_squares least_squares_for(const cofi_settings *settings, const cofi_store_info *trained_on)
-{
-    const kernels *kernels = kernels_get(settings->kernel);
-    return (least_squares){kernels ? kernels : kernels_get(kernels_best()), settings,
-                           settings_mean(settings, trained_on),
-                           (float)settings_scale(settings, trained_on)};
-}
+enum { REWEIGHTINGS = 12 };
 
-size_t least_squares_state_bytes(int rank)
-{
-    size_t stride = stride_for(rank);
-    return ((stride + 4 + 3) * stride + ROW_FLOATS) * sizeof(float);
-}
+/* Bounds on how far one rating's weight may rise or fall. */
+static const float least_absolute_error = 0.05F, least_curvature = 0.02F;
 
-normal_equations normal_equations_in(void *state, int rank)
+least_squares least_squares_for(const cofi_settings *settings, const cofi_store_info *ratings)
 {
-    size_t stride = stride_for(rank);
-    float *squares = state, *vectors = squares + (stride + 4) * stride;
-    return (normal_equations){
-        {squares, (float(*)[4])(squares + stride * stride), (size_t)rank, stride},
-        vectors,
-        vectors + stride,
-        vectors + 2 * stride,
-        (void *)(vectors + 3 * stride)};
+    return (least_squares){kernels_for(settings->kernel), settings, ratings,
+                           settings_mean(settings, ratings),
+                           (float)settings_scale(settings, ratings)};
 }
 
 static void begin(const void *context, open_row row)
 {
-    memset(row.state, 0,
-           least_squares_state_bytes(((const least_squares *)context)->settings->rank));
+    const least_squares *fit = context;
+    if (fit->start)
+        memcpy(row.state, fit->start, normal_equations_bytes(fit->settings->rank));
+    else
+        memset(row.state, 0, normal_equations_bytes(fit->settings->rank));
+}
+
+/* Puts in place of the loss a parabola with its slope at the row as it is. */
+static void reweight(const least_squares *fit, open_row row, const segment *segment, float *targets,
+                     float *weights)
+{
+    float dots[SEGMENT_RATINGS],
+        bias = settings_learn_biases(fit->settings) ? row_terms_of(row, PARAMETERS)->bias : 0;
+    fit->kernels->dots(segment->list, row_factors(row, PARAMETERS), dots);
+    for (size_t i = 0; i < segment->list.count; i++) {
+        float fitted = (bias + dots[i]) / fit->scale, residual = targets[i] - fitted;
+        if (fit->settings->loss == COFI_LOSS_ABSOLUTE) {
+            weights[i] = 1 / fmaxf(fabsf(residual), least_absolute_error);
+            continue;
+        }
+        float chance = chance_of(segment->ratings[i] - residual * fit->scale);
+        weights[i] = fmaxf(chance * (1 - chance), least_curvature);
+        targets[i] = fitted + (as_chance(fit->ratings, segment->ratings[i]) - chance) / weights[i] /
+                                  fit->scale;
+    }
 }
 
 static void accumulate(const void *context, open_row row, const segment *segment)
@@ -42,67 +51,69 @@ static void accumulate(const void *context, open_row row, const segment *segment
     normal_equations equations = normal_equations_in(row.state, fit->settings->rank);
     bool learns_bias = settings_learn_biases(fit->settings);
     float base = fit->mean + (learns_bias ? 0 : row_terms_of(row, PARAMETERS)->bias);
-    float targets[SEGMENT_RATINGS], ones[SEGMENT_RATINGS], unit = 1 / fit->scale;
-    double total = equations.sums->total, squared = equations.sums->squared;
+    float targets[SEGMENT_RATINGS], weights[SEGMENT_RATINGS], unit = 1 / fit->scale;
     for (size_t i = 0; i < segment->list.count; i++) {
         targets[i] = (segment->ratings[i] - base - segment->terms[i]->bias) * unit;
-        ones[i] = 1;
-        total += targets[i];
-        squared += (double)targets[i] * targets[i];
+        weights[i] = 1;
     }
-    equations.sums->count += (double)segment->list.count;
+    if (fit->settings->loss != COFI_LOSS_SQUARED)
+        reweight(fit, row, segment, targets, weights);
+
+    double weight = equations.sums->weight, total = equations.sums->total,
+           squared = equations.sums->squared;
+    for (size_t i = 0; i < segment->list.count; i++) {
+        float weighted = weights[i] * targets[i];
+        weight += weights[i];
+        total += weighted;
+        squared += weighted * targets[i];
+        targets[i] = weighted;
+    }
+    equations.sums->weight = weight;
     equations.sums->total = total;
     equations.sums->squared = squared;
-    fit->kernels->add_squares(segment->list, ones, equations.squares);
+    fit->kernels->add_squares(segment->list, weights, equations.squares);
     fit->kernels->add_rows(segment->list, targets, equations.targets);
     if (learns_bias)
-        fit->kernels->add_rows(segment->list, ones, equations.columns);
-}
-
-/* The Schur complement, which keeps the system at the size of a factor row. */
-void normal_equations_drop_bias(const kernels *kernels, normal_equations equations,
-                                double precision, double target)
-{
-    row_list columns = {(const float *[]){equations.columns}, 1, equations.squares.stride};
-    kernels->add_squares(columns, &(float){(float)(-1 / precision)}, equations.squares);
-    kernels->add_rows(columns, &(float){(float)(-target / precision)}, equations.targets);
+        fit->kernels->add_rows(segment->list, weights, equations.columns);
 }
 
 static bool finish(const void *context, open_row row, double *squared_error)
 {
     const least_squares *fit = context;
-    const kernels *kernels = fit->kernels;
     const cofi_settings *settings = fit->settings;
     normal_equations equations = normal_equations_in(row.state, settings->rank);
+    row_terms *terms = row_terms_of(row, PARAMETERS);
     size_t stride = equations.squares.stride;
-    double penalty = settings_penalty(settings, equations.sums->count);
-    double total = equations.sums->total, precision = equations.sums->count + settings->lambda_bias;
+    float penalty = (float)settings_penalty(settings, terms->ratings),
+          *factors = row_factors(row, PARAMETERS);
+    double total = equations.sums->total,
+           precision = equations.sums->weight + settings->lambda_bias, left = 0;
     bool learns_bias = settings_learn_biases(settings) && precision > 0;
     if (learns_bias)
-        normal_equations_drop_bias(kernels, equations, precision, total);
-    for (size_t k = 0; k < equations.squares.rank; k++)
-        equations.squares.rows[k * (stride + 1)] += (float)penalty;
-
-    /* At the minimum, the cost is what the solution leaves of the squared targets. */
-    float *solution = equations.targets, *factors = row_factors(row, PARAMETERS);
-    kernels->factorise(equations.squares);
-    kernels->solve_lower(equations.squares, solution);
-    double left = equations.sums->squared - kernels->dot(solution, solution, stride);
-    kernels->solve_upper(equations.squares, solution);
+        normal_equations_drop_bias(fit->kernels, equations, precision, total);
+    if (settings->nonnegative)
+        normal_equations_solve_nonnegative(equations, penalty);
+    else
+        left = normal_equations_solve(fit->kernels, equations, penalty);
     if (learns_bias) {
-        double bias = (total - kernels->dot(solution, equations.columns, stride)) / precision;
-        left -= total * total / precision + settings->lambda_bias * bias * bias;
-        row_terms_of(row, PARAMETERS)->bias = (float)(bias * fit->scale);
+        double bias =
+            (total - fit->kernels->dot(equations.targets, equations.columns, stride)) / precision;
+        left -= settings->lambda_bias * bias * bias;
+        terms->bias = (float)(bias * fit->scale);
     }
-    left -= penalty * kernels->dot(solution, solution, stride);
     for (size_t k = 0; k < stride; k++)
-        factors[k] = solution[k] * fit->scale;
+        factors[k] = equations.targets[k] * fit->scale;
     *squared_error = left * fit->scale * fit->scale;
-    return false;
+
+    int round = equations.sums->round + 1;
+    if (settings->loss == COFI_LOSS_SQUARED || round == REWEIGHTINGS)
+        return false;
+    begin(fit, row);
+    equations.sums->round = round;
+    return true;
 }
 
 row_task least_squares_task(const least_squares *fit)
 {
-    return (row_task){begin, accumulate, finish, fit,
-                      least_squares_state_bytes(fit->settings->rank)};
+    return (row_task){begin, accumulate, finish, fit, normal_equations_bytes(fit->settings->rank)};
 }

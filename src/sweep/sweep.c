@@ -240,3 +240,12 @@ bool sweep_block(sweep *sweep, const row_task *task, side side, uint32_t block, 
     factors_release_planes(factors, (block_id){side, block}, planes);
     return ok;
 }
+
+bool sweep_side(sweep *sweep, const row_task *task, side side, double *sum, cofi_error *error)
+{
+    bool ok = true;
+    for (uint32_t block = 0; ok && block < sweep->strip->factors->shape.store->grid.blocks[side];
+         block++)
+        ok = sweep_block(sweep, task, side, block, sum, error);
+    return ok;
+}

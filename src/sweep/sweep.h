@@ -76,4 +76,6 @@ bool sweep_rows(sweep *sweep, const row_task *task, strip_source source, const f
 bool sweep_block(sweep *sweep, const row_task *task, side side, uint32_t block, double *sum,
                  cofi_error *error);
 
+bool sweep_side(sweep *sweep, const row_task *task, side side, double *sum, cofi_error *error);
+
 #endif

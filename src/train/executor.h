@@ -32,7 +32,7 @@ static inline size_t pass_blocks(const pass *pass, grid grid, size_t tile,
         ids[side] = (block_id){side, block, PARAMETERS};
         ids[SIDES + side] = (block_id){side, block, pass->kind == PASS_LINE ? DIRECTION : GRADIENT};
     }
-    return pass->kind == PASS_DESCENT ? SIDES : PASS_BLOCKS;
+    return is_descent(pass->kind) ? SIDES : PASS_BLOCKS;
 }
 
 static inline void pass_sums_add(pass_sums *total, const pass_sums *more)

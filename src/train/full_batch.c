@@ -106,11 +106,11 @@ static bool look_around(descent *descent, run_state *state, evaluation *found, c
     if (!isfinite(found->cost) || !isfinite(products.first))
         return fail(error, COFI_DIVERGED, "the cost is not finite");
 
-    bool conjugate = descent->objective.settings->solver == COFI_SOLVER_CG &&
-                     state->has_direction && state->steepness > 0;
+    bool conjugate = descent->objective.settings->solver == COFI_SOLVER_CG && state->has_planes &&
+                     state->steepness > 0;
     descent->memory =
         conjugate ? (float)fmax(0, (products.first - products.second) / state->steepness) : 0;
-    state->has_direction = true;
+    state->has_planes = true;
     state->cost = found->cost;
     state->steepness = products.first;
     return workspace_each_block(workspace, (block_task){turn, descent, known, PLANE(DIRECTION)},
@@ -126,7 +126,7 @@ bool full_batch_advance(training *training, cofi_epoch *epoch, cofi_error *error
     evaluation found;
     double step = ldexp(settings->learning_rate, -state->halvings);
     bool fixed = step > 0;
-    if ((!state->has_direction && !look_around(&descent, state, &found, error)) ||
+    if ((!state->has_planes && !look_around(&descent, state, &found, error)) ||
         (!fixed && !objective_line_search(&descent.objective, &step, error)))
         return false;
 

@@ -3,7 +3,8 @@
 #include "base/machine.h"
 #include "model/checkpoint.h"
 #include "model/settings.h"
-#include "sweep/least_squares.h"
+#include "sweep/implicit_fit.h"
+#include "sweep/normal_equations.h"
 #include "train/validation.h"
 
 #include <math.h>
@@ -14,6 +15,8 @@ enum { MOST_HALVINGS = 40 };
 static const double least_interval = 30, checkpoint_share = 0.02;
 static const double assumed_bytes_per_second = 200e6; /* until a checkpoint has been timed */
 
+static const cofi_epoch fresh_epoch = {.train_rmse = NAN, .cost = NAN, .validation_rmse = NAN};
+
 typedef struct {
     double last_saved, save_seconds;
     cofi_epoch epoch; /* the one under way */
@@ -22,10 +25,13 @@ typedef struct {
 const solver *solver_for(const cofi_settings *settings)
 {
     static const solver solvers[] = {
-        [COFI_SOLVER_SGD] = {sgd_advance, 1},
-        [COFI_SOLVER_GD] = {full_batch_advance, MOST_PLANES},
-        [COFI_SOLVER_CG] = {full_batch_advance, MOST_PLANES},
-        [COFI_SOLVER_ALS] = {als_advance, 1, least_squares_state_bytes},
+        [COFI_SOLVER_SGD] = {sgd_advance, 1, 1},
+        [COFI_SOLVER_GD] = {full_batch_advance, LAST_GRADIENT + 1, DIRECTION + 1},
+        [COFI_SOLVER_CG] = {full_batch_advance, LAST_GRADIENT + 1, DIRECTION + 1},
+        [COFI_SOLVER_ALS] = {als_advance, 1, 1, normal_equations_bytes},
+        [COFI_SOLVER_BAYES] = {bayes_advance, SCRATCH + 1, HINTS + 1, bayes_state_bytes},
+        [COFI_SOLVER_IALS] = {ials_advance, 1, 1, implicit_state_bytes},
+        [COFI_SOLVER_BPR] = {sgd_advance, 1, 1},
     };
     return &solvers[settings->solver];
 }
@@ -44,7 +50,8 @@ bool training_save(training *training, checkpoint *written, cofi_error *error)
 {
     const run_record *run = training->run;
     *written = (checkpoint){.state = training->state};
-    written->state.has_direction &= !is_finished(training);
+    written->state.has_planes &= !is_finished(training);
+    written->planes = written->state.has_planes ? (int)solver_for(&run->settings)->kept_planes : 1;
     return workspace_settle(&training->workspace, 0, error) &&
            checkpoint_write(training->workspace.factors,
                             settings_mean(&run->settings, &run->store.info), training->folder,
@@ -106,7 +113,7 @@ static bool report_epoch(training *training, cofi_epoch *epoch, cofi_error *erro
         return false;
     if (training->options.on_epoch)
         training->options.on_epoch(training->job.runtime.context, epoch);
-    *epoch = (cofi_epoch){0};
+    *epoch = fresh_epoch;
     return true;
 }
 
@@ -144,13 +151,13 @@ static bool take_step(training *training, timing *timing, cofi_error *error)
 bool training_finish(training *training, cofi_error *error)
 {
     double bytes = (double)shape_capacity(training->workspace.factors->shape, SIZE_MAX, SIZE_MAX);
-    timing timing = {machine_seconds(), bytes / assumed_bytes_per_second};
+    timing timing = {machine_seconds(), bytes / assumed_bytes_per_second, fresh_epoch};
     while (!is_finished(training)) {
         if (take_step(training, &timing, error))
             continue;
         if (error->status != COFI_DIVERGED || !restart(training, error))
             return false;
-        timing.epoch = (cofi_epoch){0};
+        timing.epoch = fresh_epoch;
     }
     return true;
 }

@@ -22,7 +22,13 @@ static pass descent_for(const training *training, double scale)
     double rate = ldexp(settings->learning_rate, -training->state.halvings) *
                   (linear ? decay(&training->state) : 1);
     double for_biases = !settings_learn_biases(settings) ? 0 : linear ? bias_rate : 1;
-    return (pass){.kind = PASS_DESCENT,
+    return (pass){.kind = settings->solver == COFI_SOLVER_BPR ? PASS_PAIRS
+                          : settings->loss != COFI_LOSS_SQUARED || settings->nonnegative
+                              ? PASS_SHAPED
+                              : PASS_DESCENT,
+                  .loss = (pass_loss)settings->loss,
+                  .dislike = training->store->record.info.min < 0 ? -1 : 0,
+                  .least_factor = settings->nonnegative ? 0 : -INFINITY,
                   .mean = settings_mean(settings, &training->store->record.info),
                   .unit = (float)(1 / scale),
                   .rate = (float)rate,

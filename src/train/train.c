@@ -16,7 +16,8 @@ cofi_train_options cofi_train_defaults(void)
                                              .lambda = NAN,
                                              .lambda_per_rating = NAN,
                                              .lambda_bias = NAN,
-                                             .init_std = NAN},
+                                             .init_std = NAN,
+                                             .confidence = NAN},
                                 .run.checkpoint_every = NAN};
 }
 
@@ -91,12 +92,11 @@ static bool plan_run(training *training, const cofi_input *ratings,
         !take_given_rows(training, options->init, given, error))
         return false;
     training->job.held += given->shape.memory;
-    settings_fill_choices(&run->settings);
     if (!settings_check(&run->settings, error) ||
         !take_ratings(training, ratings, options->validation.path, error) ||
-        !training_open_store(training, error))
+        !training_open_store(training, error) ||
+        !settings_fill_defaults(&run->settings, &run->store.info, error))
         return false;
-    settings_fill_defaults(&run->settings, &run->store.info);
     run->first_plan = run->settings.epochs;
     if (run->store.info.min == run->store.info.max)
         job_notice(&training->job,

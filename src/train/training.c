@@ -33,6 +33,9 @@ static bool prepare(training *training, workspace_request *request, cofi_error *
                                    run->device,
                                    training->folder};
     training->job.held += start_memory(training->store, settings);
+    if (run->device.kind == COFI_DEVICE_CUDA &&
+        (settings->nonnegative || settings->loss != COFI_LOSS_SQUARED))
+        return fail(error, COFI_BAD_ARGUMENT, "--device cuda takes no --loss and no --nonnegative");
     return settings_allow(settings, "device cuda", run->device.kind == COFI_DEVICE_CUDA,
                           SOLVER(SGD) | FULL_BATCH, error) &&
            (!run->validation.file[0] ||
@@ -58,7 +61,7 @@ static import_rule rule_for(const run_record *run, const given_rows *given)
     import_rule rule = {settings_learn_biases(&run->settings)};
     if (given->shape.mean != 0)
         rule.shift[is_frozen(&run->settings, ITEMS) ? USERS : ITEMS] =
-            (float)(given->shape.mean - run->store.info.mean);
+            (float)(given->shape.mean - settings_mean(&run->settings, &run->store.info));
     return rule;
 }
 

@@ -49,11 +49,13 @@ cofi_status training_end(training *training, bool ok, const char *path, cofi_mod
  * when the run should start again at a lower rate.
  */
 typedef bool solver_advance(training *training, cofi_epoch *epoch, cofi_error *error);
-solver_advance sgd_advance, full_batch_advance, als_advance;
+solver_advance sgd_advance, full_batch_advance, als_advance, bayes_advance, ials_advance;
+
+size_t bayes_state_bytes(int rank);
 
 typedef struct {
     solver_advance *advance;
-    size_t planes;
+    size_t planes, kept_planes;    /* the second are those that a checkpoint needs */
     size_t (*row_state)(int rank); /* for one that sweeps */
 } solver;
 

@@ -1,9 +1,10 @@
 #include "train/workspace.h"
 
 #include "base/arithmetic.h"
-#include "base/pipeline.h"
 #include "store/id_table.h"
 #include "store/tile_read.h"
+#include "sweep/blocks.h"
+#include "train/cpu/negatives.h"
 #include "train/validation.h"
 
 bool device_check(cofi_device device, cofi_error *error)
@@ -32,6 +33,8 @@ bool workspace_plan(workspace_request request, const job *job, allowance *grante
 {
     factor_shape shape = request.shape;
     size_t scratch = larger(ID_READER_BYTES, VALIDATION_THREAD_BYTES);
+    if (request.settings->solver == COFI_SOLVER_BPR)
+        scratch += negatives_memory(shape.store);
     if (request.row_state)
         return job_plan(job, sweep_memory(shape.store),
                         scratch + sweep_thread_memory(shape, request.row_state), granted, error);
@@ -109,42 +112,28 @@ bool workspace_pass(const workspace *workspace, const pass *pass, pass_sums *sum
 typedef struct {
     const factors *factors;
     block_task task;
-    block_sums total, of_lane[COFI_MAX_THREADS];
-} visit;
+} paired_sums;
 
-static bool visit_block(void *context, turn *turn, cofi_error *error)
+static bool visit_block(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
+                        double *sums, cofi_error *error)
 {
-    visit *visit = context;
-    const block_task *task = &visit->task;
-    block_id id = shape_block(visit->factors->shape, turn->number);
-    factor_block blocks[MOST_PLANES];
-    block_sums sums = {0};
-    bool ok =
-        factors_acquire_planes(visit->factors, id, task->reads | task->changes, blocks, error) &&
-        task->visit(task->context, visit->factors, id, blocks, &sums, error);
-    factors_release_planes(visit->factors, id, blocks);
-    visit->of_lane[turn->lane] = sums;
+    const paired_sums *visit = context;
+    block_sums own = {0};
+    bool ok = visit->task.visit(visit->task.context, visit->factors, id, blocks, &own, error);
+    sums[0] = own.first;
+    sums[1] = own.second;
     return ok;
-}
-
-static bool add_sums(void *context, turn *turn, cofi_error *error)
-{
-    (void)error;
-    visit *visit = context;
-    visit->total.first += visit->of_lane[turn->lane].first;
-    visit->total.second += visit->of_lane[turn->lane].second;
-    return true;
 }
 
 bool workspace_each_block(const workspace *workspace, block_task task, block_sums *total,
                           cofi_error *error)
 {
-    visit visit = {workspace->factors, task};
-    bool ok =
-        workspace_settle(workspace, task.changes, error) &&
-        pipeline_run((pipeline){NULL, visit_block, add_sums, &visit},
-                     shape_plane_blocks(workspace->factors->shape), workspace->threads, error);
+    block_pass pass = {visit_block, &(paired_sums){workspace->factors, task},
+                       task.reads | task.changes, 2};
+    double sums[2] = {0};
+    bool ok = workspace_settle(workspace, task.changes, error) &&
+              blocks_visit(workspace->factors, USERS, ITEMS, pass, workspace->threads, sums, error);
     if (total)
-        *total = visit.total;
+        *total = (block_sums){sums[0], sums[1]};
     return ok;
 }

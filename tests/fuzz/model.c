@@ -1,5 +1,7 @@
 #include "unpack.h"
 
+#include <math.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     cofi_error error;
@@ -11,7 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     unpack("model", bytes, size);
     cofi_verify("model", &options.runtime, &verified, &error);
     if (cofi_model_open("model", &options.runtime, &model, &error) == COFI_OK)
-        cofi_evaluate(model, &(cofi_input){"ratings.csv"}, &options.runtime, &metrics, &error);
+        cofi_evaluate(model, &(cofi_input){"ratings.csv"},
+                      &(cofi_eval_options){false, 3, NAN, NULL, NAN, options.runtime}, &metrics,
+                      &error);
     cofi_model_close(model);
     if (cofi_describe("model", &info, &error) == COFI_OK)
         cofi_resume("model", info.settings.epochs + 1, &options, NULL, &error);

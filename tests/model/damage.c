@@ -18,9 +18,12 @@ static cofi_status evaluate(const char *path, double *rmse)
     cofi_runtime runtime = {.threads = 1};
     cofi_status status = cofi_model_open(path, &runtime, &model, &error);
     if (status == COFI_OK)
-        status = cofi_evaluate(model, &(cofi_input){"r.csv"}, &runtime, &metrics, &error);
+        status = cofi_evaluate(
+            model, &(cofi_input){"r.csv"},
+            &(cofi_eval_options){.relevant_from = NAN, .popularity = NAN, .runtime = runtime},
+            &metrics, &error);
     cofi_model_close(model);
-    *rmse = metrics.rmse;
+    *rmse = metrics.all.rmse;
     return status;
 }
 

@@ -24,12 +24,13 @@ Test(replacement, never_fails_a_reader_or_shows_it_a_mixture)
         cofi_metrics metrics;
         cofi_verified verified;
         assert_ok(cofi_model_open("m", NULL, &model, &error));
-        assert_ok(cofi_evaluate(model, &(cofi_input){"1.csv"}, &(cofi_runtime){.threads = 1},
+        assert_ok(cofi_evaluate(model, &(cofi_input){"1.csv"},
+                                &(cofi_eval_options){true, 0, NAN, NULL, NAN, {.threads = 1}},
                                 &metrics, &error));
         assert_ok(cofi_verify("data", NULL, &verified, &error));
         cofi_model_close(model);
-        bool second = fabs(metrics.rmse - rmse[1]) < 1e-8;
-        cr_assert(second || fabs(metrics.rmse - rmse[0]) < 1e-8);
+        bool second = fabs(metrics.all.rmse - rmse[1]) < 1e-8;
+        cr_assert(second || fabs(metrics.all.rmse - rmse[0]) < 1e-8);
         seen[second]++;
     }
     cr_assert(finish(writer)->status == 0 && seen[0] > 0 && seen[1] > 0);

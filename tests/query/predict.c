@@ -76,7 +76,7 @@ Test(predict, works_on_an_open_model_whose_folder_is_gone)
     for (size_t i = 0; i < COUNT_OF(after); i++) {
         cofi_error own;
         same += cofi_evaluate(model, &(cofi_input){"r.csv"}, NULL, &after[i], &own) == COFI_OK &&
-                after[i].rmse == before.rmse;
+                after[i].all.rmse == before.all.rmse;
     }
     cr_assert_eq(same, 4);
     cofi_model_close(model);

@@ -90,7 +90,7 @@ static const char *store_value(const option *option, const char *text)
     case OPTION_SIZE:
         return parse_size(text, option->target) ? NULL : "a size such as 256M or 2G";
     case OPTION_IDS:
-        return add_id(option->target, text) ? NULL : "an id, at most 10000 times";
+        return add_id(option->target, text) ? NULL : "some text, at most 10000 times";
     case OPTION_CHOICE:
         return parse_choice(text, option->choices, option->target) ? NULL : option->value_name;
     }

@@ -11,7 +11,7 @@ typedef enum {
     OPTION_LONG,   /* int64_t or uint64_t, from 0 */
     OPTION_REAL,   /* double */
     OPTION_SIZE,   /* size_t, with K, M, G or T */
-    OPTION_IDS,    /* cofi_ids, which gains one each time */
+    OPTION_IDS,    /* cofi_ids, which gains a text each time */
     OPTION_CHOICE, /* an enum, as one of `choices` */
 } option_type;
 

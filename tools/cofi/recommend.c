@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-static void summarise(list_printer *printer, cofi_list_summary summary, bool for_all)
+static void summarise(list_printer *printer, cofi_list_summary summary, bool for_all, bool suggests)
 {
     results_flush(&printer->out);
     if (summary.lists == 1 && summary.unknown)
@@ -12,10 +12,14 @@ static void summarise(list_printer *printer, cofi_list_summary summary, bool for
     else if (summary.unknown)
         console_say("%" PRIu64 " of %" PRIu64 " users are unknown, and got the best general list",
                     summary.unknown, summary.lists);
+    cofi_info model = cofi_model_describe(printer->model);
+    if (suggests && model.settings.solver != COFI_SOLVER_IALS &&
+        model.settings.solver != COFI_SOLVER_BPR)
+        console_say("this model predicts ratings; one from cofi train --solver ials makes better "
+                    "top-N lists");
     if (for_all)
         console_say("recommended %" PRIu64 " distinct items of %" PRIu64 ", to %" PRIu64 " users",
-                    summary.distinct, cofi_model_describe(printer->model).store.items,
-                    summary.lists);
+                    summary.distinct, model.store.items, summary.lists);
 }
 
 int recommend_command(int argc, char **argv)
@@ -38,7 +42,8 @@ int recommend_command(int argc, char **argv)
         {"include-seen", NULL, OPTION_FLAG, &wanted.include_seen, "keep what the user has rated"},
         {"by", "score|rating", OPTION_CHOICE, &by_rating,
          "the prediction with a term for how widely an item is rated, or alone (score)", orders},
-        {"popularity", "W", OPTION_REAL, &wanted.popularity, "the weight of that term (0.5)"},
+        {"popularity", "W", OPTION_REAL, &wanted.popularity,
+         "the weight of that term (0.5; 0 for an implicit model)"},
         {0},
     };
     list_options(options, &wanted.list);
@@ -60,6 +65,6 @@ int recommend_command(int argc, char **argv)
                          : cofi_recommend(printer.model, all ? NULL : &users, &wanted, print_list,
                                           &printer, &summary, &error);
     if (status == COFI_OK)
-        summarise(&printer, summary, all);
+        summarise(&printer, summary, all, !by_rating);
     return list_printer_finish(&printer, status, &error);
 }

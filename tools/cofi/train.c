@@ -23,8 +23,8 @@ int train_command(int argc, char **argv)
     cofi_settings *set = &train.settings;
     const char *validation = NULL;
     const option options[] = {
-        {"solver", "sgd|gd|cg|als", OPTION_CHOICE, &set->solver,
-         "the method (sgd; als with --freeze)", cofi_solver_names()},
+        {"solver", "sgd|gd|cg|als|bayes|ials|bpr", OPTION_CHOICE, &set->solver,
+         "the method (sgd; ials for counts; als with --freeze)", cofi_solver_names()},
         {"model", "biased|plain|item-mean", OPTION_CHOICE, &set->model,
          "what is added to theta . x: a mean and biases, nothing, or the item's mean (biased)",
          cofi_model_kind_names()},
@@ -41,6 +41,12 @@ int train_command(int argc, char **argv)
          "the penalty on a row for each of its ratings"},
         {"lambda-bias", "L", OPTION_REAL, &set->lambda_bias, "the penalty on each bias"},
         {"init-std", "STD", OPTION_REAL, &set->init_std, "the spread of the first factors"},
+        {"confidence", "C", OPTION_REAL, &set->confidence,
+         "for ials, the weight of a usual interaction"},
+        {"loss", "squared|absolute|logistic", OPTION_CHOICE, &set->loss,
+         "for sgd; logistic is for likes and dislikes (squared)", cofi_loss_names()},
+        {"nonnegative", NULL, OPTION_FLAG, &set->nonnegative,
+         "for sgd, keep the factors at 0 or above"},
         {"init", "PARAMS", OPTION_TEXT, &train.init,
          "start from a model, a .mat file with X and Theta, or a table of ids and features"},
         {"freeze", "items|users", OPTION_CHOICE, &set->freeze, "keep that side as --init gives it",

@@ -198,7 +198,8 @@ static bool lacks_user(const choice *choice)
     const layout *layout = choice->layout;
     if (layout->reading != READ_NEWCOMERS || choice->settled[USERS])
         return false;
-    if (choice->settled[ITEMS] || layout->width != 2)
+    const char *ratings = layout->input->rating_column;
+    if (choice->settled[ITEMS] || layout->width != 2 || (ratings && strcmp(ratings, "none") == 0))
         return choice->settled[ITEMS] || layout->width == 1;
     /* Under a user, the first column would soon repeat. */
     const cells *rows = choice->sample->row;

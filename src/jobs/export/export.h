@@ -3,7 +3,7 @@
 #define JOBS_EXPORT_EXPORT_H
 
 #include "jobs/export/writer.h"
-#include "query/saved.h"
+#include "query/score.h"
 #include "store/listing.h"
 
 #include <cofi/export.h>

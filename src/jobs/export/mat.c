@@ -129,7 +129,7 @@ static bool write_predictions(void *context, const model_row *user, cofi_error *
         float score =
             scorer->mean + user->bias + mat->item_biases[item] +
             scorer->kernels->dot(user->factors, mat->items + item * mat->stride, mat->stride);
-        ok = put_doubles(mat->out, &(float){scorer_clip(scorer, score)}, 1, error);
+        ok = put_doubles(mat->out, &(float){scorer_finish(scorer, score)}, 1, error);
     }
     return ok;
 }

@@ -8,7 +8,7 @@
 #ifndef JOBS_HEATMAP_AXES_H
 #define JOBS_HEATMAP_AXES_H
 
-#include "query/saved.h"
+#include "query/score.h"
 
 enum { MOST_CELLS = 512, FEW_ROWS = 48, BANDS = 3 };
 

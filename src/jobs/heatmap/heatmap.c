@@ -74,8 +74,8 @@ static void multiply_means(const heatmap *map, const cofi_model *model, float *v
             for (size_t k = 0; k < rank; k++)
                 product += x[k] * theta[k];
             *values++ =
-                scorer_clip(&scorer, (float)(scorer.mean + x[rank] / items + theta[rank] / users +
-                                             product / items / users));
+                scorer_finish(&scorer, (float)(scorer.mean + x[rank] / items + theta[rank] / users +
+                                               product / items / users));
         }
     }
 }

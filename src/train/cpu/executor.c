@@ -2,7 +2,9 @@
 #include "train/executor.h"
 
 #include "base/arithmetic.h"
+#include "base/random.h"
 #include "store/tile_cache.h"
+#include "train/cpu/negatives.h"
 
 #include <omp.h>
 
@@ -18,6 +20,7 @@ typedef struct {
     const kernels *kernels;
     tile_cache *tiles;
     int threads;
+    buffer negatives[COFI_MAX_THREADS];
     char *tokens; /* one for each block: only their addresses matter */
 
     /* The batch under way. */
@@ -45,6 +48,13 @@ static bool run_tile(cpu_executor *cpu, size_t number, pass_sums *sums, cofi_err
     size_t wanted = pass_blocks(cpu->pass, cpu->schedule->grid, number, ids), held = 0;
     tile tile;
     if (!tile_cache_get(cpu->tiles, omp_get_thread_num(), number, NULL, &tile, error))
+        return false;
+    const store *store = cpu->factors->shape.store;
+    if (cpu->pass->kind == PASS_PAIRS &&
+        !draw_negatives(&tile, store_rows(store, ITEMS, ids[ITEMS].block),
+                        liking_for(&store->record.info),
+                        random_at(cpu->schedule->key, SIDES + number),
+                        &cpu->negatives[omp_get_thread_num()], error))
         return false;
     while (held < wanted && factors_acquire(cpu->factors, ids[held], &blocks[held], error))
         held++;
@@ -123,6 +133,8 @@ static void close_executor(executor *self)
 {
     cpu_executor *cpu = (cpu_executor *)self;
     tile_cache_close(cpu->tiles);
+    for (int thread = 0; thread < cpu->threads; thread++)
+        buffer_free(&cpu->negatives[thread]);
     free(cpu->tokens);
     free(cpu);
 }
