@@ -35,5 +35,6 @@
 #include <cofi/store.h>
 #include <cofi/synth.h>
 #include <cofi/train.h>
+#include <cofi/update.h>
 
 #endif

@@ -26,9 +26,9 @@ struct folder {
 /* The number in a name from folder_new_name, or 0 for any other name. */
 static uint64_t number_in(const char *name)
 {
-    static const char *const suffixes[] = {".users",      ".items",    ".csr",
-                                           ".csc",        ".titles",   ".factors",
-                                           ".validation", ".manifest", ".scratch"};
+    static const char *const suffixes[] = {".users",   ".items",   ".csr",        ".csc",
+                                           ".titles",  ".factors", ".validation", ".manifest",
+                                           ".scratch", ".inputs"};
     if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
         return 0;
     char *suffix;

@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 
-typedef struct {
+typedef struct job {
     cofi_runtime runtime; /* with the defaults filled in */
     size_t held;          /* by the process itself, and by whatever outlives a phase */
 } job;

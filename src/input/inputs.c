@@ -35,6 +35,14 @@ static bool check_file(const inputs *inputs, cofi_error *error)
                 inputs->where.name, layout->declared_rows, inputs->listed);
 }
 
+static bool keep_digest(inputs *inputs, cofi_error *error)
+{
+    if (!inputs->source.digest)
+        return true;
+    XXH128_hash_t digest = XXH3_128bits_digest(inputs->source.digest);
+    return buffer_append(&inputs->digests, &digest, sizeof digest, error);
+}
+
 static bool check_all(const inputs *inputs, cofi_error *error)
 {
     row_counts counts = inputs->counts;
@@ -67,7 +75,7 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
     if (input->more_count >= MOST_INPUTS || (unsigned)input->duplicates > COFI_DUPLICATES_ERROR)
         return fail(error, COFI_BAD_ARGUMENT,
                     "there are more than %d inputs, or no such rule for duplicates", MOST_INPUTS);
-    if (!check_file(inputs, error))
+    if (!check_file(inputs, error) || !keep_digest(inputs, error))
         return false;
     lines_close(&inputs->source);
     *finished = !path;
@@ -79,6 +87,7 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
     inputs->opened++;
     if (!locate(path, &inputs->where, NULL, error) ||
         !lines_open(&inputs->source, &inputs->where, input->encoding, inputs->job, room, error) ||
+        (inputs->reading == READ_TO_STORE && !lines_begin_digest(&inputs->source, error)) ||
         !layout_find(&inputs->layout, &inputs->source, input, inputs->reading, error))
         return false;
     if (inputs->reading == READ_RATINGS && inputs->layout.column[RATING_COLUMN] == NO_COLUMN &&
@@ -156,4 +165,5 @@ void inputs_close(inputs *inputs)
 {
     lines_close(&inputs->source);
     layout_free(&inputs->layout);
+    buffer_free(&inputs->digests);
 }

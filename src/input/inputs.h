@@ -15,6 +15,7 @@ typedef struct {
     const job *job;
     row_counts counts;
     cofi_error first_bad;
+    buffer digests; /* XXH128_hash_t: for a store, of the text of each file that has ended */
 
     /* The file under way. */
     size_t opened; /* how many have been */

@@ -13,10 +13,17 @@ bool lines_open(lines *source, const location *where, const char *encoding, cons
     return source->stream;
 }
 
+bool lines_begin_digest(lines *source, cofi_error *error)
+{
+    source->digest = XXH3_createState();
+    return XXH3_128bits_reset(source->digest) == XXH_OK || fail_memory(error);
+}
+
 void lines_close(lines *source)
 {
     stream_close(source->stream);
     buffer_free(&source->rest);
+    XXH3_freeState(source->digest);
     *source = (lines){0};
 }
 
@@ -27,6 +34,8 @@ static bool fill(lines *source, buffer *piece, cofi_error *error)
                                     PIECE_BYTES - piece->size, error);
         if (count < 0)
             return false;
+        if (source->digest)
+            XXH3_128bits_update(source->digest, (char *)piece->data + piece->size, (size_t)count);
         piece->size += (size_t)count;
         source->ended = count == 0;
     }

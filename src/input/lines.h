@@ -2,6 +2,7 @@
 #ifndef INPUT_LINES_H
 #define INPUT_LINES_H
 
+#include "base/checksum.h"
 #include "input/bytes/stream.h"
 #include "input/cells.h"
 #include "input/locate.h"
@@ -13,14 +14,16 @@ enum { PIECE_BYTES = COFI_MAX_LINE_BYTES + 1, LINES_SLACK = SCAN_BYTES };
 typedef struct {
     const char *name;
     stream *stream;
-    separator separator; /* once this is set, no piece ends inside a quoted cell */
-    buffer rest;         /* read, and not yet handed out */
+    separator separator;  /* once this is set, no piece ends inside a quoted cell */
+    buffer rest;          /* read, and not yet handed out */
+    XXH3_state_t *digest; /* optional: takes in all that is read */
     bool begun, ended, bare_returns;
 } lines;
 
 /* `where` outlives the lines. `room` is as for a stream_request. */
 bool lines_open(lines *source, const location *where, const char *encoding, const job *job,
                 size_t room, cofi_error *error);
+bool lines_begin_digest(lines *source, cofi_error *error);
 void lines_close(lines *source);
 
 /*

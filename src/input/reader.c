@@ -11,7 +11,7 @@ typedef struct {
 
 struct reader {
     inputs inputs;
-    bool file_ended, finished;
+    bool file_ended, finished, keeps_apart;
     size_t spare;
 
     /* The batch under way. */
@@ -81,6 +81,11 @@ void reader_close(reader *reader)
     free(reader);
 }
 
+void reader_keep_inputs_apart(reader *reader)
+{
+    reader->keeps_apart = true;
+}
+
 static bool take_piece(void *context, turn *turn, cofi_error *error)
 {
     reader *reader = context;
@@ -147,6 +152,7 @@ bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, voi
         reader->file_ended = false;
         ok = ok &&
              (reader->finished || pipeline_run(stages, UNTIL_EMPTY, reader->lane_count, error));
+        reader->full |= reader->keeps_apart && reader->file_ended;
     }
     return ok;
 }
@@ -159,6 +165,16 @@ bool reader_finished(const reader *reader)
 row_counts reader_counts(const reader *reader)
 {
     return reader->inputs.counts;
+}
+
+size_t reader_input(const reader *reader)
+{
+    return reader->inputs.opened - 1;
+}
+
+XXH128_hash_t reader_digest(const reader *reader, size_t input)
+{
+    return ((const XXH128_hash_t *)reader->inputs.digests.data)[input];
 }
 
 int reader_lanes(const reader *reader)

@@ -21,6 +21,9 @@ reader *reader_open(const cofi_input *input, reading reading, const job *job, al
                     cofi_error *error);
 void reader_close(reader *reader);
 
+/* Makes each input end a batch. */
+void reader_keep_inputs_apart(reader *reader);
+
 /* Unless `stamped`, every stamp is NO_STAMP. */
 typedef bool entry_sink(void *context, const stamped_entry *entries, size_t count, bool stamped,
                         cofi_error *error);
@@ -37,6 +40,10 @@ bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, voi
 
 bool reader_finished(const reader *reader);
 row_counts reader_counts(const reader *reader);
+
+/* The number of the input that was read last, and once it has finished, the digest of each. */
+size_t reader_input(const reader *reader);
+XXH128_hash_t reader_digest(const reader *reader, size_t input);
 
 /* The ids of the last batch. Id n of a lane's dictionary has the number `lane + lanes * n`. */
 int reader_lanes(const reader *reader);

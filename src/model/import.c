@@ -1,12 +1,15 @@
 #include "model/import.h"
 
 #include "base/arithmetic.h"
+#include "model/row_sort.h"
 #include "model/settings.h"
 #include "store/convert.h"
 #include "store/id_table.h"
 
 static const size_t least_batch_bytes = MIB, most_batch_bytes = 256 * MIB;
-static const size_t least_bytes = ID_READER_BYTES + 2 * MIB; /* a batch's buffers may double */
+
+/* A batch's buffers may double. */
+static const size_t least_bytes = ID_READER_BYTES + ROW_SORT_BYTES + 2 * MIB;
 
 /* Beside its values and its text: its slot, place and move, in buffers that are growing. */
 enum { ROW_OVERHEAD_BYTES = 128 };
@@ -76,6 +79,7 @@ typedef struct {
     import_rule rule;
     size_t batch_bytes, width; /* a row's values are its factors, and then its bias */
     uint64_t *matched;
+    row_sort *sort; /* optional */
 
     /* The batch under way. */
     side side;
@@ -95,22 +99,31 @@ static const float *values_of(const import *import, move move)
     return (const float *)import->values.data + move.number * import->width;
 }
 
+static void set_row(void *context, side side, factor_block block, size_t row, const float *values)
+{
+    import *import = context;
+    const import_rule *rule = &import->rule;
+    size_t rank = import->width - 1;
+    float *factors = block.rows + row * block.stride;
+    import->matched[side]++;
+    if (rule->skips_unrated && block.terms[row].pace > 0 && block.terms[row].ratings == 0)
+        return;
+    for (size_t k = 0; k < rank; k++)
+        factors[k] = rule->noise > 0 ? values[k] + rule->noise * factors[k] : values[k];
+    block.terms[row].pace *= 1 - rule->damping;
+    if (rule->with_biases)
+        block.terms[row].bias = values[rank] + rule->shift[side];
+}
+
 /* Takes the moves into one block off the front of those from `*next` to `end`. */
 static bool fill_block(import *import, const move **next, const move *end, cofi_error *error)
 {
     block_id id = {import->side, block_of((*next)->to)};
-    size_t rank = import->width - 1;
     factor_block block;
     if (!factors_acquire(import->to, id, &block, error))
         return false;
-    for (; *next < end && block_of((*next)->to) == id.block; ++*next) {
-        size_t row = row_of((*next)->to);
-        const float *values = values_of(import, **next);
-        memcpy(block.rows + row * block.stride, values, rank * sizeof *values);
-        if (import->rule.with_biases)
-            block.terms[row].bias = values[rank] + import->rule.shift[id.side];
-        import->matched[id.side]++;
-    }
+    for (; *next < end && block_of((*next)->to) == id.block; ++*next)
+        set_row(import, id.side, block, row_of((*next)->to), values_of(import, **next));
     factors_release(import->to, id);
     return true;
 }
@@ -125,7 +138,9 @@ static bool place_batch(import *import, cofi_error *error)
     for (uint32_t number = 0; ok && number < count; number++) {
         move next = {moves[number].to, number};
         const float *values = values_of(import, next);
-        if (next.to != NOWHERE)
+        if (next.to != NOWHERE && import->sort)
+            ok = row_sort_place(import->sort, import->side, next.to, values, error);
+        else if (next.to != NOWHERE)
             *end++ = next;
         else if (import->rule.on_orphan)
             ok = import->rule.on_orphan(import->rule.context, import->side,
@@ -161,14 +176,36 @@ static bool take_row(void *context, side side, cofi_text id, const float *values
     return kept;
 }
 
+/* Sorting costs about as much as a few more batches. */
+static bool needs_sorting(const import *import, const cofi_model *model)
+{
+    const cofi_store_info *rows = &model->store->record.info;
+    size_t row_bytes = import->width * sizeof(float) + ROW_OVERHEAD_BYTES;
+    return import->rule.scratch &&
+           larger(rows->users, rows->items) * row_bytes > 4 * import->batch_bytes;
+}
+
+static bool take_model(import *import, const cofi_model *model, cofi_error *error)
+{
+    if (!needs_sorting(import, model))
+        return model_each_row(model, take_row, import, error);
+    size_t spare = import->batch_bytes - least_batch_bytes;
+    import->batch_bytes = least_batch_bytes;
+    import->sort = row_sort_create(import->to->shape, import->rule.scratch, spare, error);
+    return import->sort && model_each_row(model, row_sort_add, import->sort, error) &&
+           row_sort_by_hash(import->sort, take_row, import, error) && place_batch(import, error) &&
+           row_sort_by_block(import->sort, import->to, set_row, import, error);
+}
+
 bool import_rows(const given_rows *given, const factors *to, import_rule rule, size_t spare,
                  uint64_t matched[SIDES], cofi_error *error)
 {
 import import = {to, rule, smaller(least_batch_bytes + spare / 2, most_batch_bytes), (size_t) to->shape.rank + 1, matched };
     matched[USERS] = matched[ITEMS] = 0;
-    bool ok = (given->model ? model_each_row(given->model, take_row, &import, error)
+    bool ok = (given->model ? take_model(&import, given->model, error)
                             : parameters_read(given->file, take_row, &import, error)) &&
               place_batch(&import, error);
+    row_sort_close(import.sort);
     dictionary_free(&import.ids);
     buffer_free(&import.values);
     buffer_free(&import.moves);

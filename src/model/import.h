@@ -29,6 +29,10 @@ bool given_rows_settle(const given_rows *given, cofi_settings *settings, cofi_er
 typedef struct {
     bool with_biases;
     float shift[SIDES];  /* of each bias */
+    float damping;       /* the share of its pace that each row loses */
+    float noise;         /* how much of what each row held is added to it */
+    bool skips_unrated;  /* rows that could learn, and have no ratings to learn from */
+    folder *scratch;     /* optional: where a large model's rows are sorted */
     row_sink *on_orphan; /* optional: for rows whose id the store lacks */
     void *context;
 } import_rule;

@@ -25,6 +25,14 @@ static const field checkpoint_fields[] = {
     {0},
 };
 
+static const field update_fields[] = {
+    {"parent", FIELD_TEXT, offsetof(update_record, parent), .size = DIGEST_BYTES},
+    {"full_epochs", FIELD_INT, offsetof(update_record, full_epochs)},
+    {"damping", FIELD_REAL, offsetof(update_record, damping)},
+    {"noise", FIELD_REAL, offsetof(update_record, noise)},
+    {0},
+};
+
 #define AT(member) offsetof(run_record, member)
 static const field run_fields[] = {
     {"written_by", FIELD_TEXT, AT(written_by), .size = VERSION_BYTES},
@@ -39,6 +47,7 @@ static const field run_fields[] = {
      .optional = true},
     {"previous", FIELD_STRUCT, AT(checkpoints[PREVIOUS]), .fields = checkpoint_fields,
      .optional = true},
+    {"update", FIELD_STRUCT, AT(update), .fields = update_fields, .optional = true},
     {"origin", FIELD_STRUCT, AT(origin), .fields = checkpoint_fields, .optional = true},
     {0},
 };

@@ -36,6 +36,14 @@ typedef struct {
 
 enum { NEWEST, PREVIOUS, KEPT_CHECKPOINTS };
 
+/* How a run that an update began stands to the model that it came from. */
+typedef struct {
+    char parent[DIGEST_BYTES]; /* its digest; empty for any other run */
+    int full_epochs;           /* done by the last run that was no update */
+    double damping;            /* the share of its pace that a row which was carried over lost */
+    double noise;              /* and the share of a random start that it gained */
+} update_record;
+
 typedef struct {
     char written_by[VERSION_BYTES]; /* the version of cofi; empty when there is no such run */
     cofi_settings settings;
@@ -46,6 +54,7 @@ typedef struct {
     checkpoint origin; /* optional: where a run that was given its parameters starts again */
     uint64_t memory;   /* the budget that was asked for, or 0 */
     cofi_device device;
+    update_record update;
 } run_record;
 
 typedef struct {
@@ -65,6 +74,11 @@ uint64_t epoch_positions(const run_record *run);
 static inline bool run_exists(const run_record *run)
 {
     return run->written_by[0];
+}
+
+static inline bool run_is_update(const run_record *run)
+{
+    return run->update.parent[0];
 }
 
 static inline bool checkpoint_exists(const checkpoint *checkpoint)

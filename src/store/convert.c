@@ -5,43 +5,62 @@
  *     place   count the ids, choose the grid, and give each id a place
  *     sort    read the spool again, with places for numbers, into the tiler's buckets
  *     write   build and compress the tiles, and then finish the id tables
+ *
+ * A base's ids join the census. If its grid still suits, its rows keep their places and the new
+ * ratings are spliced into its tiles. Otherwise its ratings are sorted again, ahead of the new.
  */
 #include "store/convert.h"
 
 #include "base/arithmetic.h"
 #include "base/manifest.h"
 #include "base/pipeline.h"
-#include "store/census.h"
-#include "store/row_spool.h"
+#include "store/intake.h"
+#include "store/stored_rows.h"
 #include "store/title_table.h"
+
+#include <inttypes.h>
 
 /* Buffers beyond these sizes gain nothing, and cost a small job time. */
 static const size_t most_id_buffers = 4 * MIB, most_rating_buffers = 64 * MIB;
 
+/* Appended rows are not dealt by their counts, so only this share of the ratings may come so. */
+static const double most_appended = 0.2;
+
 typedef struct {
     folder *folder;
-    const cofi_input *input;
+    cofi_input input;
+    store_base base; /* whose store may be NULL */
     job job;
     store_record *record;
     size_t id_buffers; /* the spare of each census and each id writer */
 
-    row_spool read;
-    buffer batch_ends; /* in rows, as uint64_t */
-    uint64_t ids[SIDES];
-    grid grid;
+    intake intake;
     census *census[SIDES];
+    census_totals totals[SIDES];
+    tiler_request tiling; /* has a base when rows keep their places */
     id_writer *tables[SIDES];
     tiler *tiler;
     int tiler_threads;
 } conversion;
 
+/* For each thread, from the sort on. */
+static size_t tiling_memory(const store *base)
+{
+    return larger(tiler_thread_memory(base), base ? stored_rows_memory(base) : 0);
+}
+
 /* Refuses a budget that is too small for any conversion, before anything is read. */
 static bool plan(conversion *conversion, cofi_error *error)
 {
     enum { USUAL_BLOCKS = 1024 };
+    const store *base = conversion->base.store;
     size_t lasting = SIDES * (census_memory() + id_writer_memory(USUAL_BLOCKS));
     size_t for_grid = 5 * MIB,
-           per_thread = larger(reader_memory() + reader_lane_memory(), tiler_thread_memory());
+           per_thread = larger(reader_memory() + reader_lane_memory(), tiling_memory(base));
+    conversion->job.held += ledger_memory(base, conversion->input.more_count + 1);
+    if (base)
+        conversion->job.held +=
+            spool_least_memory((size_t)base->grid.blocks[USERS] + base->grid.blocks[ITEMS]);
     allowance granted;
     if (!job_plan(&conversion->job, lasting + for_grid + per_thread, 0, &granted, error))
         return false;
@@ -51,56 +70,50 @@ static bool plan(conversion *conversion, cofi_error *error)
     return true;
 }
 
-static bool read_batches(conversion *conversion, reader *reader, cofi_error *error)
+static bool open_census(conversion *conversion, side side, cofi_error *error)
 {
-    while (!reader_finished(reader)) {
-        if (!reader_read_batch(reader, UINT64_MAX, row_spool_add, &conversion->read, error) ||
-            !census_add_batch(conversion->census[USERS], reader, error) ||
-            !census_add_batch(conversion->census[ITEMS], reader, error))
-            return false;
-        if (!buffer_append(&conversion->batch_ends, &conversion->read.rows, sizeof(uint64_t),
-                           error))
-            return false;
-    }
-    conversion->record->info.unrated = reader_counts(reader).unrated;
-    conversion->record->info.bad_rows = reader_counts(reader).bad;
-    return true;
+    const store *base = conversion->base.store;
+    const cofi_ids *erased = &conversion->base.erased[side];
+    census *census = conversion->census[side] =
+        census_create(conversion->folder, side, conversion->id_buffers, error);
+    if (!census || !base)
+        return census;
+    size_t need = id_list_memory(erased);
+    allowance unused;
+    return id_block_memory(base, side, &need, error) &&
+           job_plan(&conversion->job, need, 0, &unused, error) &&
+           census_add_store(census, base, error) &&
+           id_list_read(erased, side, &conversion->job, census_erase, census, error);
 }
 
 static bool read_phase(conversion *conversion, cofi_error *error)
 {
-    folder *folder = conversion->folder;
-    allowance granted;
-    reader *reader = NULL;
-    bool ok =
-        job_plan(&conversion->job, reader_memory(), reader_lane_memory(), &granted, error) &&
-        (reader =
-             reader_open(conversion->input, READ_TO_STORE, &conversion->job, granted, error)) &&
-        (conversion->read.spool = spool_create(folder, 1, SIZE_MAX, error)) &&
-        (conversion->census[USERS] = census_create(folder, USERS, conversion->id_buffers, error)) &&
-        (conversion->census[ITEMS] = census_create(folder, ITEMS, conversion->id_buffers, error)) &&
-        read_batches(conversion, reader, error);
-    reader_close(reader);
-    memory_trim();
-    return ok;
+    const store *base = conversion->base.store;
+    intake *intake = &conversion->intake;
+    *intake = (struct intake){&conversion->input, conversion->census, .skips_known = base};
+    return open_census(conversion, USERS, error) && open_census(conversion, ITEMS, error) &&
+           (!base || ledger_read(&intake->ledger, base, error)) &&
+           ((base && !conversion->input.path) ||
+            intake_read(intake, conversion->folder, &conversion->job, error));
 }
 
 static bool count_side(void *context, turn *turn, cofi_error *error)
 {
     conversion *conversion = context;
     return census_count(conversion->census[turn->number], &conversion->job,
-                        &conversion->ids[turn->number], error);
+                        &conversion->totals[turn->number], error);
 }
 
 static bool place_side(void *context, turn *turn, cofi_error *error)
 {
     conversion *conversion = context;
     side side = turn->number == USERS ? USERS : ITEMS;
-    uint32_t blocks = conversion->grid.blocks[side];
+    uint32_t blocks = conversion->tiling.grid.blocks[side];
     conversion->tables[side] =
         id_writer_create(conversion->folder, side, blocks, conversion->id_buffers, error);
     return conversion->tables[side] &&
-           census_place(conversion->census[side], blocks, conversion->tables[side], error);
+           census_place(conversion->census[side], blocks, conversion->tiling.base,
+                        conversion->tables[side], error);
 }
 
 static bool on_both_sides(conversion *conversion, pipeline_stage *work, cofi_error *error)
@@ -110,15 +123,64 @@ static bool on_both_sides(conversion *conversion, pipeline_stage *work, cofi_err
            pipeline_run((pipeline){NULL, work, NULL, conversion}, SIDES, threads, error);
 }
 
+static void report_erased(const conversion *conversion, side side)
+{
+    census_totals totals = conversion->totals[side];
+    if (id_list_is_given(&conversion->base.erased[side]))
+        job_notice(&conversion->job, "removing %" PRIu64 " of the %" PRIu64 " %s listed%s",
+                   totals.erased, totals.erased + totals.not_found, side_name(side),
+                   totals.not_found ? ": the others are not there" : "");
+}
+
+/* Erasing leaves gaps among the rows. */
+static bool must_deal(const conversion *conversion)
+{
+    return conversion->base.must_rebuild || conversion->totals[USERS].erased ||
+           conversion->totals[ITEMS].erased;
+}
+
+static bool can_append(const conversion *conversion, const uint64_t ids[SIDES], uint64_t rows)
+{
+    const store *base = conversion->base.store;
+    uint64_t appended = base->record.history.appended + conversion->intake.counts.rows;
+    return !must_deal(conversion) && (double)appended <= most_appended * (double)rows &&
+           base->most_ratings <= HEAVY_TILE_RATINGS && grid_suits(base->grid, ids, rows) &&
+           store_is_dealt(base);
+}
+
+static bool refuse_empty(cofi_error *error)
+{
+    return fail(error, COFI_BAD_INPUT, "removing those ids would leave no ratings");
+}
+
+static bool choose_grid(conversion *conversion, cofi_error *error)
+{
+    const store *base = conversion->base.store;
+    const census_totals *totals = conversion->totals;
+    const uint64_t ids[SIDES] = {totals[USERS].ids, totals[ITEMS].ids};
+    uint64_t rows = conversion->intake.counts.rows + (base ? base->record.info.ratings : 0);
+    uint64_t erased = larger(totals[USERS].erased_ratings, totals[ITEMS].erased_ratings);
+    if (erased >= rows || !ids[USERS] || !ids[ITEMS])
+        return refuse_empty(error);
+
+    tiler_request *tiling = &conversion->tiling;
+    *tiling = (tiler_request){grid_choose(ids[USERS], ids[ITEMS], rows - erased), rows - erased,
+                              conversion->intake.rows.stamped, &conversion->input};
+    if (base && can_append(conversion, ids, rows))
+        tiling->base = base;
+    if (base)
+        tiling->grid = tiling->base ? base->grid : grid_with_room(tiling->grid, ids);
+    return true;
+}
+
 static bool place_phase(conversion *conversion, cofi_error *error)
 {
-    if (!on_both_sides(conversion, count_side, error))
+    if (!choose_grid(conversion, error))
         return false;
-    const uint64_t *ids = conversion->ids;
-    grid grid = conversion->grid = grid_choose(ids[USERS], ids[ITEMS], conversion->read.rows);
+    grid grid = conversion->tiling.grid;
     cofi_store_info *info = &conversion->record->info;
-    info->users = ids[USERS];
-    info->items = ids[ITEMS];
+    info->users = conversion->totals[USERS].ids;
+    info->items = conversion->totals[ITEMS].ids;
     info->user_blocks = grid.blocks[USERS];
     info->item_blocks = grid.blocks[ITEMS];
     conversion->job.held +=
@@ -131,27 +193,21 @@ static bool place_phase(conversion *conversion, cofi_error *error)
 /* A batch's places take a tenth of what its dictionaries did, and a piece far less than a tile. */
 static bool sort_phase(conversion *conversion, cofi_error *error)
 {
-    uint64_t rows = conversion->read.rows;
+    const store *base = conversion->base.store;
+    const job *job = &conversion->job;
+    tiler_request tiling = conversion->tiling;
     allowance granted;
-    if (!job_plan(&conversion->job, tiler_memory(conversion->grid, rows), tiler_thread_memory(),
-                  &granted, error))
+    if (!job_plan(job, tiler_memory(tiling.grid, tiling.rows), tiling_memory(base), &granted,
+                  error))
         return false;
+    size_t spare = smaller(granted.spare * 3 / 4, most_rating_buffers);
+    tiler *tiler = conversion->tiler = tiler_create(conversion->folder, tiling, spare, error);
     conversion->tiler_threads = granted.threads;
-    conversion->tiler =
-        tiler_create(conversion->folder, conversion->grid, rows, conversion->read.stamped,
-                     conversion->input, smaller(granted.spare * 3 / 4, most_rating_buffers), error);
-
-    const uint64_t *ends = conversion->batch_ends.data;
-    buffer places[SIDES] = {0};
-    bool ok = conversion->tiler;
-    for (size_t i = 0; ok && i < conversion->batch_ends.size / sizeof *ends; i++)
-        ok = census_places(conversion->census[USERS], i, &places[USERS], error) &&
-             census_places(conversion->census[ITEMS], i, &places[ITEMS], error) &&
-             row_spool_sort(&conversion->read, ends[i], places, conversion->tiler, &conversion->job,
-                            granted.threads, error);
-    buffer_free(&places[USERS]);
-    buffer_free(&places[ITEMS]);
-    row_spool_free(&conversion->read);
+    bool ok = tiler &&
+              (!base || tiling.base ||
+               stored_rows_sort(base, conversion->census, tiler, job, granted.threads, error)) &&
+              intake_sort(&conversion->intake, tiler, job, granted.threads, error);
+    memory_trim();
     return ok;
 }
 
@@ -167,6 +223,8 @@ static bool write_phase(conversion *conversion, cofi_error *error)
     if (!tiler_finish(conversion->tiler, &conversion->job, conversion->tiler_threads,
                       conversion->tables, conversion->record, error))
         return false;
+    if (conversion->record->info.ratings == 0)
+        return refuse_empty(error);
     tiler_close(conversion->tiler);
     conversion->tiler = NULL;
     memory_trim();
@@ -175,6 +233,30 @@ static bool write_phase(conversion *conversion, cofi_error *error)
     allowance granted;
     return job_plan(&conversion->job, need, 0, &granted, error) &&
            on_both_sides(conversion, finish_side, error);
+}
+
+static bool write_history(const conversion *conversion, cofi_error *error)
+{
+    const store *base = conversion->base.store;
+    store_record *record = conversion->record, before = base ? base->record : (store_record){0};
+    record->info.duplicates += before.info.duplicates;
+    record->info.unrated = before.info.unrated + conversion->intake.counts.unrated;
+    record->info.bad_rows = before.info.bad_rows + conversion->intake.counts.bad;
+    if (conversion->tiling.base)
+        record->history.appended =
+            before.history.appended + record->info.ratings - before.info.ratings;
+    return ledger_write(&conversion->intake.ledger, conversion->folder, &record->history.ledger,
+                        error);
+}
+
+static bool write_ratings(conversion *conversion, cofi_error *error)
+{
+    report_erased(conversion, USERS);
+    report_erased(conversion, ITEMS);
+    if (conversion->base.store && conversion->intake.counts.rows == 0 && !must_deal(conversion))
+        return store_share(conversion->base.store, conversion->folder, conversion->record, error);
+    return place_phase(conversion, error) && sort_phase(conversion, error) &&
+           write_phase(conversion, error) && write_history(conversion, error);
 }
 
 bool input_is_store(const cofi_input *input)
@@ -187,23 +269,32 @@ bool input_is_store(const cofi_input *input)
     return is_ours && input->more_count == 0;
 }
 
-bool convert_into(folder *folder, const cofi_input *ratings, const job *job, store_record *record,
-                  cofi_error *error)
+bool convert_onto(folder *folder, const cofi_input *ratings, store_base base, const job *job,
+                  store_record *record, uint64_t *added, cofi_error *error)
 {
-    conversion conversion = {.folder = folder, .input = ratings, .job = *job, .record = record};
+    conversion conversion = {folder, *ratings, base, *job, record};
+    if (ratings->duplicates == COFI_DUPLICATES_USUAL)
+        conversion.input.duplicates = COFI_DUPLICATES_LATEST;
     *record = (store_record){0};
     bool ok = plan(&conversion, error) && inputs_check_paths(ratings, error) &&
-              read_phase(&conversion, error) && place_phase(&conversion, error) &&
-              sort_phase(&conversion, error) && write_phase(&conversion, error);
-    row_spool_free(&conversion.read);
-    buffer_free(&conversion.batch_ends);
+              read_phase(&conversion, error) && on_both_sides(&conversion, count_side, error) &&
+              write_ratings(&conversion, error);
+    *added = conversion.intake.counts.rows;
+    intake_free(&conversion.intake);
     tiler_close(conversion.tiler);
     for (side side = USERS; side <= ITEMS; side++) {
         census_close(conversion.census[side]);
         id_writer_close(conversion.tables[side]);
     }
     memory_trim();
-    return ok && title_table_write(folder, ratings, job, record, error);
+    return ok && title_table_write(folder, ratings, base.store, job, record, error);
+}
+
+bool convert_into(folder *folder, const cofi_input *ratings, const job *job, store_record *record,
+                  cofi_error *error)
+{
+    uint64_t added;
+    return convert_onto(folder, ratings, (store_base){0}, job, record, &added, error);
 }
 
 cofi_status cofi_convert(const cofi_input *ratings, const char *path,

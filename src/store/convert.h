@@ -11,4 +11,18 @@ bool input_is_store(const cofi_input *input);
 bool convert_into(folder *folder, const cofi_input *ratings, const job *job, store_record *record,
                   cofi_error *error);
 
+/* A store to add ratings to, and to take ids out of. */
+typedef struct {
+    const store *store; /* whose memory the job already holds */
+    cofi_ids erased[SIDES];
+    bool must_rebuild; /* even where its rows could stay as they are */
+} store_base;
+
+/*
+ * Likewise, with all that `base` has coming before `ratings`, whose path may be NULL. An input that
+ * has gone into the base before is skipped. `*added` counts the rows of the others.
+ */
+bool convert_onto(folder *folder, const cofi_input *ratings, store_base base, const job *job,
+                  store_record *record, uint64_t *added, cofi_error *error);
+
 #endif

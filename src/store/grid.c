@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 
+#include <cofi/store.h>
 #include <math.h>
 
 enum {
@@ -21,4 +22,23 @@ grid grid_choose(uint64_t users, uint64_t items, uint64_t ratings)
     uint32_t item_blocks = blocks_for(items, smaller(square, ratings / users / SHORTEST_RUN));
     uint32_t user_blocks = blocks_for(users, divide_up(tiles, item_blocks));
     return (grid){{[USERS] = user_blocks, [ITEMS] = item_blocks}};
+}
+
+grid grid_with_room(grid grid, const uint64_t rows[SIDES])
+{
+    for (side side = USERS; side <= ITEMS; side++) {
+        uint64_t expected = smaller(rows[side] + rows[side] / 8, COFI_MAX_IDS);
+        grid.blocks[side] = (uint32_t)larger(grid.blocks[side], divide_up(expected, BLOCK_ROWS));
+    }
+    return grid;
+}
+
+bool grid_suits(grid grid, const uint64_t rows[SIDES], uint64_t ratings)
+{
+    struct grid chosen = grid_choose(rows[USERS], rows[ITEMS], ratings);
+    bool suits = true;
+    for (side side = USERS; side <= ITEMS; side++)
+        suits &= rows[side] <= (uint64_t)grid.blocks[side] * BLOCK_ROWS &&
+                 4 * grid.blocks[side] >= 3 * chosen.blocks[side];
+    return suits;
 }

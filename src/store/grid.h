@@ -4,9 +4,13 @@
 
 #include "input/entry.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { BLOCK_BITS = 14, BLOCK_ROWS = 1 << BLOCK_BITS, TILE_RATINGS = 256 * 1024 };
+
+/* Well above the average tile. Dealing keeps tiles under this. */
+enum { HEAVY_TILE_RATINGS = TILE_RATINGS + TILE_RATINGS / 4 };
 
 /* Work goes through all the tiles of this many user blocks before the next, which bounds paging. */
 enum { WINDOW_BLOCKS = 16 };
@@ -30,12 +34,24 @@ static inline uint32_t row_of(place place)
     return place % BLOCK_ROWS;
 }
 
-typedef struct {
+typedef struct grid {
     uint32_t blocks[SIDES];
 } grid;
 
 /* From the data alone, so that threads, memory and rank never change a store. */
 grid grid_choose(uint64_t users, uint64_t items, uint64_t ratings);
+
+/* For a store that is growing, so that the next few rows do not overflow its blocks. */
+grid grid_with_room(grid grid, const uint64_t rows[SIDES]);
+
+/* Whether `grid` holds the rows, and is not much coarser than the one that they call for. */
+bool grid_suits(grid grid, const uint64_t rows[SIDES], uint64_t ratings);
+
+/* Rows are dealt out over the blocks in turn. */
+static inline place place_dealt(uint32_t number, uint32_t blocks)
+{
+    return place_at(number % blocks, number / blocks);
+}
 
 static inline size_t grid_tiles(grid grid)
 {

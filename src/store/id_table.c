@@ -36,9 +36,10 @@ static const cofi_text *read_list(id_reader *reader, const pack *table, size_t p
         return NULL;
     const char *bytes = plain->data;
     const uint16_t *sizes = (const void *)(bytes + count * prefix);
-    for (size_t i = 0; i < count && at <= plain->size; at += sizes[i++])
+    size_t i = 0;
+    for (; i < count && at <= plain->size && sizes[i] <= COFI_MAX_ID_BYTES; at += sizes[i++])
         ids[i] = (cofi_text){bytes + at, sizes[i]};
-    return at == plain->size || refuse(table, error) ? ids : NULL;
+    return (i == count && at == plain->size) || refuse(table, error) ? ids : NULL;
 }
 
 const uint32_t *id_read_counts(id_reader *reader, const store *store, side side, uint32_t block,

@@ -122,9 +122,8 @@ static cofi_member member_of(const named_block *block, size_t row)
 static bool list_tile(listing *listing, size_t number, const named_block *users, cofi_error *error)
 {
     const store *store = listing->store;
-    tile tile = {0};
-    if (store_ratings(store, number) &&
-        !tile_read(&listing->tiles, store, USERS, number, NULL, &tile, error))
+    tile tile;
+    if (!tile_read(&listing->tiles, store, USERS, number, NULL, &tile, error))
         return false;
     for (size_t run = 0; run < tile.runs; run++) {
         cofi_member user = member_of(users, tile.rows[run]);

@@ -7,7 +7,7 @@ rating_sums sums_of_nothing(void)
     return (rating_sums){.min = INFINITY, .max = -INFINITY};
 }
 
-void sums_add(rating_sums *sums, const double *ratings, size_t count)
+void sums_add(rating_sums *sums, const float *ratings, size_t count)
 {
     rating_sums more = sums_of_nothing();
     more.count = count;

@@ -13,7 +13,7 @@ typedef struct {
 } rating_sums;
 
 rating_sums sums_of_nothing(void);
-void sums_add(rating_sums *sums, const double *ratings, size_t count);
+void sums_add(rating_sums *sums, const float *ratings, size_t count);
 void sums_merge(rating_sums *sums, const rating_sums *more);
 void sums_describe(const rating_sums *sums, cofi_store_info *info);
 

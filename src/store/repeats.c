@@ -1,21 +1,23 @@
 #include "store/repeats.h"
 
+#include "base/arithmetic.h"
 #include "input/inputs.h"
 
 #include <inttypes.h>
 
 const char *const *cofi_duplicates_names(void)
 {
-    static const char *const names[] = {"latest", "mean", "sum", "error", NULL};
+    static const char *const names[] = {"usual", "latest", "mean", "sum", "error", NULL};
     return names;
 }
 
-/* A time that cannot be read matters only here, and only between different ratings. */
+/* A time that cannot be read matters only here, between different ratings that have times. */
 static bool keep_latest(stamped_entry *kept, const stamped_entry *later, const cofi_input *input,
                         cofi_error *error)
 {
     origin unreadable = origin_of(origin_of(kept->stamp).line ? kept->stamp : later->stamp);
-    if (unreadable.line && kept->entry.rating != later->entry.rating)
+    bool is_timed = !isnan(kept->stamp) || origin_of(kept->stamp).line;
+    if (is_timed && unreadable.line && kept->entry.rating != later->entry.rating)
         return fail(error, COFI_BAD_INPUT,
                     "%s:%" PRIu64
                     ": the time is neither a number nor an ISO date, and it decides between two "
@@ -26,20 +28,12 @@ static bool keep_latest(stamped_entry *kept, const stamped_entry *later, const c
     return true;
 }
 
-/*
- * Rows have no stamps under these rules, so the stamp is free to hold their total, which a float
- * would round. The rating's bits count them meanwhile.
- */
 static void add_up(stamped_entry *kept, const stamped_entry *later)
 {
-    uint32_t count = 1;
-    if (isnan(kept->stamp))
-        kept->stamp = kept->entry.rating;
-    else
-        memcpy(&count, &kept->entry.rating, sizeof count);
-    count += count < UINT32_MAX;
+    tally first = tally_of(kept), second = tally_of(later);
+    uint32_t count = (uint32_t)smaller((uint64_t)first.count + second.count, UINT32_MAX);
     memcpy(&kept->entry.rating, &count, sizeof count);
-    kept->stamp += later->entry.rating;
+    kept->stamp = first.total + second.total;
 }
 
 bool repeats_merge(stamped_entry *kept, const stamped_entry *later, const cofi_input *input,
@@ -47,6 +41,7 @@ bool repeats_merge(stamped_entry *kept, const stamped_entry *later, const cofi_i
 {
     origin first = origin_of(kept->stamp), second = origin_of(later->stamp);
     switch (input->duplicates) {
+    case COFI_DUPLICATES_USUAL:
     case COFI_DUPLICATES_LATEST:
         return keep_latest(kept, later, input, error);
     case COFI_DUPLICATES_MEAN:
@@ -57,6 +52,10 @@ bool repeats_merge(stamped_entry *kept, const stamped_entry *later, const cofi_i
     case COFI_DUPLICATES_ERROR:
         break;
     }
+    if (!first.line)
+        return fail(error, COFI_BAD_INPUT,
+                    "%s:%" PRIu64 ": the model already has a rating of this pair",
+                    input_path(input, second.input), second.line);
     return fail(error, COFI_BAD_INPUT, "%s:%" PRIu64 ": this pair is already rated, at %s:%" PRIu64,
                 input_path(input, second.input), second.line, input_path(input, first.input),
                 first.line);

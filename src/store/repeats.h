@@ -12,14 +12,31 @@
 bool repeats_merge(stamped_entry *kept, const stamped_entry *later, const cofi_input *input,
                    cofi_error *error);
 
+typedef struct {
+    double total;
+    uint32_t count;
+} tally;
+
+/*
+ * Rows have no stamps under the rules that add up, so a merged entry's stamp is free to hold their
+ * total, which a float would round. Its rating's bits count them meanwhile.
+ */
+static inline tally tally_of(const stamped_entry *merged)
+{
+    tally found = {merged->stamp};
+    if (isnan(merged->stamp))
+        return (tally){merged->entry.rating, 1};
+    memcpy(&found.count, &merged->entry.rating, sizeof found.count);
+    return found;
+}
+
 /* The rating of an entry, whether or not others were merged into it. */
 static inline float repeats_rating(const stamped_entry *merged, cofi_duplicates rule)
 {
-    uint32_t count;
     if (rule == COFI_DUPLICATES_LATEST || isnan(merged->stamp))
         return merged->entry.rating;
-    memcpy(&count, &merged->entry.rating, sizeof count);
-    return (float)(merged->stamp / (rule == COFI_DUPLICATES_MEAN ? count : 1));
+    tally all = tally_of(merged);
+    return (float)(all.total / (rule == COFI_DUPLICATES_MEAN ? all.count : 1));
 }
 
 #endif

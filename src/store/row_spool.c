@@ -32,23 +32,29 @@ typedef struct {
     lane *lanes;
 } sorting;
 
+static bool read_piece(row_spool *rows, buffer *piece, cofi_error *error)
+{
+    piece_head head;
+    if (rows->rows_sorted == 0)
+        spool_rewind(&rows->cursor, rows->spool, 0);
+    rows->cursor.consumes = true;
+    if (!spool_read(&rows->cursor, &head, sizeof head, error))
+        return false;
+    rows->rows_sorted += head.count;
+    stamped_entry *entries = buffer_resize(piece, head.count * sizeof *entries, error);
+    return entries && entries_read(&rows->cursor, entries, head.count, head.stamped, error);
+}
+
 static bool take_piece(void *context, turn *turn, cofi_error *error)
 {
     sorting *sorting = context;
     row_spool *rows = sorting->rows;
-    piece_head head;
     turn->empty = rows->rows_sorted == sorting->end;
-    if (turn->empty)
-        return true;
-    if (!spool_read(&rows->cursor, &head, sizeof head, error))
-        return false;
-    rows->rows_sorted += head.count;
-    stamped_entry *entries =
-        buffer_resize(&sorting->lanes[turn->lane].entries, head.count * sizeof *entries, error);
-    return entries && entries_read(&rows->cursor, entries, head.count, head.stamped, error) &&
-           job_progress(sorting->job,
-                        (cofi_progress){"sorting", "ratings", rows->rows_sorted, rows->rows},
-                        error);
+    return turn->empty ||
+           (read_piece(rows, &sorting->lanes[turn->lane].entries, error) &&
+            job_progress(sorting->job,
+                         (cofi_progress){"sorting", "ratings", rows->rows_sorted, rows->rows},
+                         error));
 }
 
 static bool group_piece(void *context, turn *turn, cofi_error *error)
@@ -78,17 +84,23 @@ bool row_spool_sort(row_spool *rows, uint64_t end, const buffer places[SIDES], t
                        tiler, job, allocate((size_t)threads, sizeof(lane), error)};
     if (!sorting.lanes)
         return false;
-    if (rows->rows_sorted == 0)
-        spool_rewind(&rows->cursor, rows->spool, 0);
-    rows->cursor.consumes = true;
     bool ok = pipeline_run((pipeline){take_piece, group_piece, add_piece, &sorting}, UNTIL_EMPTY,
                            threads, error);
     for (lane *next = sorting.lanes; next < sorting.lanes + threads; next++) {
         buffer_free(&next->entries);
-        buffer_free(&next->grouped.bytes);
-        buffer_free(&next->grouped.ends);
+        grouped_entries_free(&next->grouped);
     }
     free(sorting.lanes);
+    return ok;
+}
+
+bool row_spool_skip(row_spool *rows, uint64_t end, cofi_error *error)
+{
+    buffer piece = {0};
+    bool ok = true;
+    while (ok && rows->rows_sorted < end)
+        ok = read_piece(rows, &piece, error);
+    buffer_free(&piece);
     return ok;
 }
 

@@ -20,6 +20,9 @@ entry_sink row_spool_add;
 bool row_spool_sort(row_spool *rows, uint64_t end, const buffer places[SIDES], tiler *tiler,
                     const job *job, int threads, cofi_error *error);
 
+/* Passes over the rows up to the `end`th. */
+bool row_spool_skip(row_spool *rows, uint64_t end, cofi_error *error);
+
 void row_spool_free(row_spool *rows);
 
 #endif

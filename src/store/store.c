@@ -3,6 +3,12 @@
 #include "base/arithmetic.h"
 #include "store/id_table.h"
 
+static const field history_fields[] = {
+    {"inputs", FIELD_STRUCT, offsetof(store_history, ledger), .fields = pack_name_fields},
+    {"appended", FIELD_LONG, offsetof(store_history, appended)},
+    {0},
+};
+
 #define AT(member) offsetof(store_record, member)
 const field store_record_fields[] = {
     {"users", FIELD_LONG, AT(info.users)},
@@ -23,6 +29,7 @@ const field store_record_fields[] = {
     {"csr", FIELD_STRUCT, AT(tiles[USERS]), .fields = pack_name_fields},
     {"csc", FIELD_STRUCT, AT(tiles[ITEMS]), .fields = pack_name_fields},
     {"titles", FIELD_STRUCT, AT(titles), .fields = pack_name_fields, .optional = true},
+    {"history", FIELD_STRUCT, AT(history), .fields = history_fields, .optional = true},
     {0},
 };
 
@@ -33,6 +40,19 @@ cofi_store_info store_describe(const store_record *record)
     info.csc_bytes = record->tiles[ITEMS].bytes;
     info.id_bytes = record->ids[USERS].bytes + record->ids[ITEMS].bytes;
     return info;
+}
+
+bool store_has_same_ratings(const store_record *a, const store_record *b)
+{
+    return a->ids[USERS].checksum == b->ids[USERS].checksum &&
+           a->ids[ITEMS].checksum == b->ids[ITEMS].checksum &&
+           a->tiles[USERS].checksum == b->tiles[USERS].checksum;
+}
+
+bool store_is_same(const store_record *a, const store_record *b)
+{
+    return store_has_same_ratings(a, b) && a->titles.checksum == b->titles.checksum &&
+           a->history.ledger.checksum == b->history.ledger.checksum;
 }
 
 size_t store_memory(const store *store)
@@ -72,6 +92,12 @@ static bool survey_tiles(store *store, side side, cofi_error *error)
            fail_damaged(error, tiles->file->path, "its tiles do not match the grid");
 }
 
+static bool open_optional(const file *folder, const pack_name *name, pack **opened,
+                          cofi_error *error)
+{
+    return !name->file[0] || (*opened = pack_open(folder, name, error));
+}
+
 store *store_open(const file *folder, const store_record *record, cofi_error *error)
 {
     store *store = allocate(1, sizeof *store, error);
@@ -86,8 +112,8 @@ store *store_open(const file *folder, const store_record *record, cofi_error *er
     for (side side = USERS; ok && side <= ITEMS; side++)
         ok = (store->tiles[side] = pack_open(folder, &record->tiles[side], error)) &&
              survey_tiles(store, side, error);
-    if (ok &&
-        (!record->titles.file[0] || (store->titles = pack_open(folder, &record->titles, error))))
+    if (ok && open_optional(folder, &record->titles, &store->titles, error) &&
+        open_optional(folder, &record->history.ledger, &store->ledger, error))
         return store;
     store_close(store);
     return NULL;
@@ -120,7 +146,18 @@ void store_close(store *store)
         pack_close(store->tiles[side]);
     }
     pack_close(store->titles);
+    pack_close(store->ledger);
     free(store);
+}
+
+bool store_is_dealt(const store *store)
+{
+    const uint64_t rows[SIDES] = {store->record.info.users, store->record.info.items};
+    bool is_dealt = true;
+    for (side side = USERS; side <= ITEMS; side++)
+        for (uint32_t block = 0, blocks = store->grid.blocks[side]; block < blocks; block++)
+            is_dealt &= store_rows(store, side, block) == divide_up(rows[side] - block, blocks);
+    return is_dealt;
 }
 
 bool store_share(const store *store, folder *to, store_record *shared, cofi_error *error)
@@ -130,5 +167,6 @@ bool store_share(const store *store, folder *to, store_record *shared, cofi_erro
         if (!pack_share(store->ids[side], to, &shared->ids[side], error) ||
             !pack_share(store->tiles[side], to, &shared->tiles[side], error))
             return false;
-    return !store->titles || pack_share(store->titles, to, &shared->titles, error);
+    return (!store->titles || pack_share(store->titles, to, &shared->titles, error)) &&
+           (!store->ledger || pack_share(store->ledger, to, &shared->history.ledger, error));
 }

@@ -2,13 +2,12 @@
 #define STORE_TILE_ENCODE_H
 
 #include "base/codec.h"
-#include "store/tile_matrix.h"
+#include "kernels/pass.h"
 
 /* For each rating: its planes, and the frame. */
 enum { TILE_ENCODE_ENTRY_BYTES = 2 * 6 };
 
-/* Leaves the tile whose rows are of side `rows` in `codec->frame`. `planes` is scratch. */
-bool tile_encode(const tile_matrix *matrix, side rows, buffer *planes, codec *codec,
-                 cofi_error *error);
+/* Leaves the tile in `codec->frame`. `planes` is scratch. */
+bool tile_encode(const tile *tile, buffer *planes, codec *codec, cofi_error *error);
 
 #endif

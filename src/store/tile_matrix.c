@@ -1,6 +1,8 @@
 #include "store/tile_matrix.h"
 
+#include "input/stamp.h"
 #include "store/repeats.h"
+#include "store/tile_splice.h"
 
 /* CXSparse only moves a value about, so until the matrix is complete, each holds both of these. */
 typedef union {
@@ -29,6 +31,18 @@ static int number_rows(const stamped_entry *entries, size_t count, side side, ui
     return found;
 }
 
+/* Puts the rating that results in the cargo `*value`. */
+static bool merge_pair(tile_matrix *matrix, stamped_entry *kept, const stamped_entry *later,
+                       const cofi_input *input, double *value, cofi_error *error)
+{
+    cargo merged = {*value};
+    if (!repeats_merge(kept, later, input, error))
+        return false;
+    merged.rating = repeats_rating(kept, input->duplicates);
+    *value = merged.value;
+    return buffer_append(&matrix->dropped, &later->entry, sizeof(entry), error);
+}
+
 /* cs_dupl can only add. Transposing is stable, so the repeats of a pair lie together, in order. */
 static bool merge_repeats(tile_matrix *matrix, stamped_entry *entries, const cofi_input *input,
                           cofi_error *error)
@@ -42,13 +56,10 @@ static bool merge_repeats(tile_matrix *matrix, stamped_entry *entries, const cof
                 by_item->x[kept++] = by_item->x[at];
                 continue;
             }
-            const stamped_entry *later = &entries[(cargo){by_item->x[at]}.entry];
-            cargo merged = {by_item->x[kept - 1]};
-            if (!repeats_merge(&entries[merged.entry], later, input, error) ||
-                !buffer_append(&matrix->dropped, &later->entry, sizeof(entry), error))
+            double *value = &by_item->x[kept - 1];
+            if (!merge_pair(matrix, &entries[(cargo){*value}.entry],
+                            &entries[(cargo){by_item->x[at]}.entry], input, value, error))
                 return false;
-            merged.rating = repeats_rating(&entries[merged.entry], input->duplicates);
-            by_item->x[kept - 1] = merged.value;
         }
         by_item->p[item + 1] = kept;
     }
@@ -66,8 +77,7 @@ bool tile_matrix_merge(tile_matrix *matrix, stamped_entry *entries, size_t count
 {
     drop_matrices(matrix);
     cs_di triplets = {.nzmax = (int)count, .nz = (int)count};
-    triplets.x =
-        buffer_resize(&matrix->triplets, count * (sizeof(double) + 2 * sizeof(int)), error);
+    triplets.x = buffer_resize(&matrix->scratch, count * (sizeof(double) + 2 * sizeof(int)), error);
     if (!triplets.x)
         return false;
     triplets.p = (int *)(triplets.x + count);
@@ -83,6 +93,23 @@ bool tile_matrix_merge(tile_matrix *matrix, stamped_entry *entries, size_t count
     matrix->by[ITEMS] = cs_di_transpose(unordered, true);
     cs_di_spfree(unordered);
     return matrix->by[ITEMS] ? merge_repeats(matrix, entries, input, error) : fail_memory(error);
+}
+
+bool tile_matrix_follow(tile_matrix *matrix, const stamped_entry *entries, const tile *stored,
+                        const cofi_input *input, cofi_error *error)
+{
+    cs_di *by_item = matrix->by[ITEMS];
+    for (int item = 0; item < by_item->n; item++) {
+        for (int at = by_item->p[item]; at < by_item->p[item + 1]; at++) {
+            const float *rating =
+                tile_find(stored, matrix->rows[ITEMS][item], matrix->rows[USERS][by_item->i[at]]);
+            double *value = &by_item->x[at];
+            if (rating && !merge_pair(matrix, &(stamped_entry){{.rating = *rating}, NO_STAMP},
+                                      &entries[(cargo){*value}.entry], input, value, error))
+                return false;
+        }
+    }
+    return true;
 }
 
 bool tile_matrix_list(const tile_matrix *matrix, const stamped_entry *entries, buffer *left,
@@ -104,9 +131,25 @@ bool tile_matrix_complete(tile_matrix *matrix, cofi_error *error)
     return (matrix->by[USERS] = cs_di_transpose(by_item, true)) || fail_memory(error);
 }
 
+bool tile_matrix_view(tile_matrix *matrix, side rows, tile *view, cofi_error *error)
+{
+    const cs_di *by_row = matrix->by[rows];
+    const uint16_t *column = matrix->rows[other_side(rows)];
+    size_t runs = (size_t)by_row->n, count = (size_t)by_row->p[runs];
+    if (!tile_reserve(&matrix->scratch, runs, count, view, error))
+        return false;
+    memcpy(view->rows, matrix->rows[rows], runs * sizeof *view->rows);
+    memcpy(view->starts, by_row->p, (runs + 1) * sizeof *view->starts);
+    for (size_t i = 0; i < count; i++)
+        view->columns[i] = column[by_row->i[i]];
+    for (size_t i = 0; i < count; i++)
+        view->ratings[i] = (float)by_row->x[i];
+    return true;
+}
+
 void tile_matrix_free(tile_matrix *matrix)
 {
     drop_matrices(matrix);
     buffer_free(&matrix->dropped);
-    buffer_free(&matrix->triplets);
+    buffer_free(&matrix->scratch);
 }

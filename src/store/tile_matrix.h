@@ -3,6 +3,7 @@
 #define STORE_TILE_MATRIX_H
 
 #include "base/memory.h"
+#include "kernels/pass.h"
 #include "store/grid.h"
 
 #include <cofi/store.h>
@@ -20,7 +21,7 @@ typedef struct {
     uint16_t rows[SIDES][BLOCK_ROWS];
 
     buffer dropped; /* the entries that were merged into another; the caller empties it */
-    buffer triplets;
+    buffer scratch; /* the triplets, and later a view */
 } tile_matrix;
 
 /* For each entry: the triplets, and two matrices at a time. */
@@ -30,10 +31,17 @@ enum { TILE_MATRIX_ENTRY_BYTES = 16 + 2 * 12 };
 bool tile_matrix_merge(tile_matrix *matrix, stamped_entry *entries, size_t count,
                        const cofi_input *input, cofi_error *error);
 
+/* Then, if the tile has stored ratings, here by item: makes the entries their later repeats. */
+bool tile_matrix_follow(tile_matrix *matrix, const stamped_entry *entries, const tile *stored,
+                        const cofi_input *input, cofi_error *error);
+
 /* Then either: appends the entries that are left, or completes `by` with their ratings. */
 bool tile_matrix_list(const tile_matrix *matrix, const stamped_entry *entries, buffer *left,
                       cofi_error *error);
 bool tile_matrix_complete(tile_matrix *matrix, cofi_error *error);
+
+/* Of a complete matrix: the tile whose rows are of side `rows`. It lasts until the next call. */
+bool tile_matrix_view(tile_matrix *matrix, side rows, tile *view, cofi_error *error);
 
 void tile_matrix_free(tile_matrix *matrix);
 

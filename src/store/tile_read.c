@@ -2,18 +2,13 @@
 
 #include "base/arithmetic.h"
 #include "store/tile_format.h"
+#include "store/tile_layout.h"
 
 void tile_reader_free(tile_reader *reader)
 {
     codec_free(&reader->codec);
     buffer_free(&reader->plain);
     buffer_free(&reader->decoded);
-}
-
-static size_t room_for(size_t runs, size_t count)
-{
-    return round_up((runs + count + 2 * (size_t)TILE_PADDING) * (sizeof(uint16_t) + sizeof(float)),
-                    64);
 }
 
 static size_t most_plain_bytes(size_t runs, size_t count)
@@ -23,7 +18,7 @@ static size_t most_plain_bytes(size_t runs, size_t count)
 
 size_t tile_most_room(const store *store)
 {
-    return room_for(smaller(store->most_ratings, BLOCK_ROWS), store->most_ratings);
+    return tile_bytes(smaller(store->most_ratings, BLOCK_ROWS), store->most_ratings);
 }
 
 size_t tile_reader_memory(const store *store)
@@ -44,7 +39,7 @@ static size_t most_runs(const store *store, side rows, size_t number)
 
 size_t tile_room(const store *store, side rows, size_t number)
 {
-    return room_for(most_runs(store, rows, number), store_ratings(store, number));
+    return tile_bytes(most_runs(store, rows, number), store_ratings(store, number));
 }
 
 /* Undoes the planes and the differences, and tells whether every index is below `limit`. */
@@ -110,13 +105,7 @@ static bool decode(const buffer *plain, size_t count, uint32_t row_limit, uint32
         return false;
 
     size_t runs = head.runs;
-    tile->runs = head.runs;
-    tile->count = (uint32_t)count;
-    tile->ratings = room;
-    tile->starts = (uint32_t *)(tile->ratings + count + TILE_PADDING);
-    tile->columns = (uint16_t *)(tile->starts + runs + TILE_PADDING);
-    tile->rows = tile->columns + count + TILE_PADDING;
-
+    *tile = tile_at(room, runs, count);
     const uint8_t *codebook = (const uint8_t *)plain->data + sizeof head;
     const uint8_t *rows = codebook + head.codes * sizeof(float), *columns = rows + 4 * runs;
     decode_ratings(columns + 2 * count, codebook, head.codes, count, tile->ratings);
@@ -125,12 +114,22 @@ static bool decode(const buffer *plain, size_t count, uint32_t row_limit, uint32
            decode_indices(columns, count, column_limit, tile->columns);
 }
 
+static bool read_empty(tile_reader *reader, tile *empty, cofi_error *error)
+{
+    if (!tile_reserve(&reader->decoded, 0, 0, empty, error))
+        return false;
+    memset(reader->decoded.data, 0, reader->decoded.size);
+    return true;
+}
+
 bool tile_read(tile_reader *reader, const store *store, side rows, size_t number, void *room,
                tile *decoded, cofi_error *error)
 {
     const pack *tiles = store->tiles[rows];
     size_t count = store_ratings(store, number);
     size_t limit = most_plain_bytes(most_runs(store, rows, number), count);
+    if (count == 0)
+        return read_empty(reader, decoded, error);
     if (!codec_read(&reader->codec, tiles, number, limit, &reader->plain, error) ||
         (!room && !(room = buffer_resize(&reader->decoded, tile_room(store, rows, number), error))))
         return false;

@@ -21,7 +21,7 @@ size_t tile_room(const store *store, side rows, size_t number);
 size_t tile_most_room(const store *store); /* of any tile */
 
 /*
- * Decodes a tile that is not empty into `room`. When that is NULL, the tile lasts until the
+ * Decodes a tile into `room`. When that is NULL, or the tile is empty, the tile lasts until the
  * reader's next one. Every index in the result is in range, whatever the file holds.
  */
 bool tile_read(tile_reader *reader, const store *store, side rows, size_t number, void *room,

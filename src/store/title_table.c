@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     store *store;
+    const store *base; /* when it has titles */
     row_notes *notes;
     size_t batch_bytes;
     uint64_t unmatched;
@@ -65,6 +66,25 @@ static bool take_title(void *context, cofi_text id, cofi_text title, cofi_error 
             place_batch(titling, error));
 }
 
+static bool carry_titles(titling *titling, cofi_error *error)
+{
+    const store *base = titling->base;
+    id_reader of_ids = {0}, of_titles = {0};
+    bool ok = true;
+    for (uint32_t block = 0; ok && block < base->grid.blocks[ITEMS]; block++) {
+        const cofi_text *ids, *titles;
+        ok = (ids = id_read_block(&of_ids, base, ITEMS, block, error)) &&
+             (titles = id_read_titles(&of_titles, base, block, error));
+        for (uint32_t row = 0; ok && row < store_rows(base, ITEMS, block); row++)
+            ok = !titles[row].size || take_title(titling, ids[row], titles[row], error);
+    }
+    id_reader_free(&of_ids);
+    id_reader_free(&of_titles);
+    ok = ok && place_batch(titling, error);
+    titling->unmatched = 0; /* Those were erased. */
+    return ok;
+}
+
 static bool write_pack(const titling *titling, folder *folder, store_record *record,
                        cofi_error *error)
 {
@@ -72,6 +92,7 @@ static bool write_pack(const titling *titling, folder *folder, store_record *rec
     codec codec = {0};
     pack_writer *pack = pack_create(folder, "titles", error);
     bool ok = pack;
+    record->info.titles = 0;
     for (uint32_t block = 0; ok && block < blocks; block++) {
         const noted_block *rows = row_notes_gather(titling->notes, block, error);
         ok = rows && row_notes_put(titling->notes, store_rows(titling->store, ITEMS, block), &codec,
@@ -88,28 +109,34 @@ static bool read_titles(titling *titling, folder *folder, const location *where,
                         const char *encoding, const job *job, cofi_error *error)
 {
     size_t held = store_memory(titling->store) + working_bytes;
+    const store *base = titling->base;
+    size_t carrying = 0;
     allowance granted;
-    if (!job_plan(job, held + STREAM_BYTES, 0, &granted, error))
+    if ((base && !(id_block_memory(base, ITEMS, &carrying, error) &&
+                   id_titles_memory(base, &carrying, error))) ||
+        !job_plan(job, held + larger(carrying, STREAM_BYTES), 0, &granted, error))
         return false;
     titling->batch_bytes = MIB + granted.spare / 4;
     titling->notes = row_notes_create(folder, titling->store->grid.blocks[ITEMS], 0, error);
-    return titling->notes && titles_read(where, encoding, job, take_title, titling, error) &&
+    return titling->notes && (!base || carry_titles(titling, error)) &&
+           (!*where->path || titles_read(where, encoding, job, take_title, titling, error)) &&
            place_batch(titling, error) &&
            job_plan(job, held + granted.spare / 2 + row_notes_memory(titling->notes), 0, &granted,
                     error);
 }
 
-bool title_table_write(folder *folder, const cofi_input *input, const job *job,
+bool title_table_write(folder *folder, const cofi_input *input, const store *base, const job *job,
                        store_record *record, cofi_error *error)
 {
-    location ratings, titles;
+    location ratings, titles = {0};
     if (!(input->names ? locate(input->names, &titles, NULL, error)
-                       : locate(input->path, &ratings, &titles, error)))
+                       : !input->path || locate(input->path, &ratings, &titles, error)))
         return false;
-    if (!*titles.path)
+    base = base && base->titles ? base : NULL;
+    if (!*titles.path && !base)
         return true;
 
-    titling titling = {store_open(folder_file(folder), record, error)};
+    titling titling = {store_open(folder_file(folder), record, error), base};
     bool ok = titling.store &&
               read_titles(&titling, folder, &titles, input->encoding, job, error) &&
               write_pack(&titling, folder, record, error);

@@ -22,7 +22,7 @@ cofi_train_options cofi_train_defaults(void)
 }
 
 /* A model that can answer queries keeps doing so until the new run is complete. */
-static bool make_room(training *training, bool force, cofi_error *error)
+bool training_make_room(training *training, bool force, cofi_error *error)
 {
     const file *folder = folder_file(training->folder);
     json_t *manifest = folder_manifest(training->folder);
@@ -43,18 +43,33 @@ static bool make_room(training *training, bool force, cofi_error *error)
     return true;
 }
 
+run_record run_for(const cofi_run_options *options)
+{
+    return (run_record){.written_by = COFI_VERSION,
+                        .device = device_or_cpu(options->device),
+                        .memory = smaller(options->runtime.memory, INT64_MAX)};
+}
+
+bool training_take_validation(training *training, const cofi_input *ratings, cofi_error *error)
+{
+    return !ratings->path || validation_write(training->store, ratings, &training->job,
+                                              training->folder, &training->run->validation, error);
+}
+
 /* The model gets a store of its own, so that it resumes and answers wherever it is moved. */
 static bool take_ratings(training *training, const cofi_input *ratings, bool validates,
                          cofi_error *error)
 {
+    cofi_input text = *ratings;
+    if (text.duplicates == COFI_DUPLICATES_USUAL)
+        text.duplicates = settings_duplicates(&training->run->settings);
     if (!input_is_store(ratings))
-        return convert_into(training->folder, ratings, &training->job, &training->run->store,
-                            error);
+        return convert_into(training->folder, &text, &training->job, &training->run->store, error);
     /* The options for text may still be meant for the validation ratings. */
     bool for_text = ratings->user_column || ratings->item_column || ratings->rating_column ||
                     ratings->separator || ratings->encoding || ratings->missing || ratings->wide ||
                     ratings->transpose || ratings->skip_bad_rows;
-    if (ratings->names || ratings->time_column || ratings->duplicates != COFI_DUPLICATES_LATEST ||
+    if (ratings->names || ratings->time_column || ratings->duplicates != COFI_DUPLICATES_USUAL ||
         (for_text && !validates))
         return fail(error, COFI_BAD_ARGUMENT,
                     "%s is already converted: options for reading ratings go with cofi convert",
@@ -84,10 +99,8 @@ static bool plan_run(training *training, const cofi_input *ratings,
                      const cofi_train_options *options, given_rows *given, cofi_error *error)
 {
     run_record *run = training->run;
-    *run = (run_record){.written_by = COFI_VERSION,
-                        .settings = options->settings,
-                        .device = device_or_cpu(options->run.device),
-                        .memory = smaller(options->run.runtime.memory, INT64_MAX)};
+    *run = run_for(&options->run);
+    run->settings = options->settings;
     if (!inputs_check_paths(&options->validation, error) ||
         !take_given_rows(training, options->init, given, error))
         return false;
@@ -103,9 +116,7 @@ static bool plan_run(training *training, const cofi_input *ratings,
                    "every rating is %g, so that is all there is to learn: "
                    "data without stars needs an implicit-feedback method",
                    run->store.info.min);
-    return !options->validation.path ||
-           validation_write(training->store, &options->validation, &training->job, training->folder,
-                            &run->validation, error);
+    return training_take_validation(training, &options->validation, error);
 }
 
 static bool check_kernel(cofi_kernel kernel, cofi_error *error)
@@ -134,7 +145,7 @@ cofi_status cofi_train(const cofi_input *ratings, const char *path,
     bool ok = settings_check(&options->settings, error) &&
               check_kernel(options->settings.kernel, error) &&
               device_check(options->run.device, error) && training_begin(&training, path, error) &&
-              make_room(&training, options->force, error) &&
+              training_make_room(&training, options->force, error) &&
               set_out(&training, ratings, options, error) && training_finish(&training, error);
     return training_end(&training, ok, path, model, error);
 }

@@ -56,9 +56,12 @@ static run_state first_state(const training *training)
 }
 
 /* The biases of a side that learns make up for the change of mean, so predictions carry over. */
-static import_rule rule_for(const run_record *run, const given_rows *given)
+static import_rule rule_for(const training *training, const given_rows *given)
 {
-    import_rule rule = {settings_learn_biases(&run->settings)};
+    const run_record *run = training->run;
+    import_rule rule = {settings_learn_biases(&run->settings),
+                        .damping = (float)run->update.damping, .noise = (float)run->update.noise,
+                        .skips_unrated = run_is_update(run), .scratch = training->folder};
     if (given->shape.mean != 0)
         rule.shift[is_frozen(&run->settings, ITEMS) ? USERS : ITEMS] =
             (float)(given->shape.mean - settings_mean(&run->settings, &run->store.info));
@@ -71,7 +74,7 @@ bool training_open_from(training *training, const given_rows *given, cofi_error 
     workspace_request request;
     uint64_t matched[SIDES], rows[SIDES] = {run->store.info.users, run->store.info.items};
     if (!prepare(training, &request, error) ||
-        !workspace_open_with(&training->workspace, request, given, rule_for(run, given),
+        !workspace_open_with(&training->workspace, request, given, rule_for(training, given),
                              &training->job, matched, error))
         return false;
     for (side side = USERS; side <= ITEMS; side++)

@@ -25,7 +25,15 @@ bool training_begin(training *training, const char *path, cofi_error *error);
 bool training_open_store(training *training, cofi_error *error);
 bool training_open_workspace(training *training, cofi_error *error);
 
-/* In place of the last: also starts from the given rows, and saves them as the run's origin. */
+/* For a new run: chooses which of the record's two it is, and gives its first contents. */
+bool training_make_room(training *training, bool force, cofi_error *error);
+run_record run_for(const cofi_run_options *options);
+
+/* For a new run whose store is open. Does nothing when the path is NULL. */
+bool training_take_validation(training *training, const cofi_input *ratings, cofi_error *error);
+
+/* In place of opening the workspace: also starts from the given rows, and saves them as the run's
+ * origin. */
 bool training_open_from(training *training, const given_rows *given, cofi_error *error);
 
 /* Puts the factors, and all of the state but its halvings, as they are before the first epoch. */

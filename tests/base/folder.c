@@ -14,7 +14,7 @@ Test(folder, is_replaced_only_with_force)
     cr_assert_eq(json_figure(succeed("cofi info data --json"), "ratings"), 1);
     cr_assert_eq(json_figure(succeed("cofi convert two.csv -o data/ --force --json"), "ratings"),
                  2);
-    cr_assert_str_eq(succeed("cat data/notes.txt; ls data | wc -l"), "mine\n6\n");
+    cr_assert_str_eq(succeed("cat data/notes.txt; ls data | wc -l"), "mine\n7\n");
 }
 
 Test(folder, that_cofi_did_not_write_is_never_replaced)

@@ -35,13 +35,10 @@ Test(damage, to_any_byte_is_found_and_never_gives_a_wrong_number)
     succeed("cofi train r.csv -o m --validate r.csv --rank 2");
     assert_ok(evaluate("m", &right));
 
-    const char *const keys[] = {".current.store.user_ids",
-                                ".current.store.item_ids",
-                                ".current.store.csr",
-                                ".current.store.csc",
-                                ".current.validation",
-                                ".current.newest.factors",
-                                NULL};
+    const char *const keys[] = {".current.store.user_ids", ".current.store.item_ids",
+                                ".current.store.csr",      ".current.store.csc",
+                                ".current.validation",     ".current.store.history.inputs",
+                                ".current.newest.factors", NULL};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const char *path = keys[i] ? file_in("m", keys[i]) : "m/manifest.json";
         long size = size_of(path);

@@ -40,6 +40,9 @@ Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
     check_least_budget("cofi predict m r.csv -o /dev/null");
     check_least_budget("cofi eval m r.csv");
     check_least_budget("cofi verify m");
+    succeed("awk 'NR %% 20 == 0 { print \"new-\" $0 }' r.csv > new.csv && echo item-1 > gone");
+    check_least_budget("cofi update m new.csv -o next --force");
+    check_least_budget("cofi update m new.csv -o next --force --remove-items gone");
     check_least_budget("cofi export data -o /dev/null");
     check_least_budget("cofi export m -o tables");
     check_least_budget("cofi export m --format mat -o /dev/null");

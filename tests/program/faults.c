@@ -69,7 +69,7 @@ static void after_convert(bool succeeded)
     }
     cofi_convert_options options = {true, {.threads = 1}};
     assert_ok(cofi_convert(&(cofi_input){"r.csv"}, "m", &options, NULL, &error));
-    assert_tidy(5);
+    assert_tidy(6);
 }
 
 static void after_train(bool succeeded)
@@ -80,7 +80,7 @@ static void after_train(bool succeeded)
     else
         assert_ok(cofi_resume("m", 0, &options, NULL, &error));
     assert_digest("m", new_model);
-    assert_tidy(7);
+    assert_tidy(8);
 }
 
 static void after_forced_train(bool succeeded)
@@ -91,7 +91,7 @@ static void after_forced_train(bool succeeded)
     assert_ok(cofi_resume("m", 0, &(cofi_run_options){{.threads = 1}, .checkpoint_every = NAN},
                           NULL, &error));
     cr_assert(has_digest("m", new_model) || has_digest("m", old_model));
-    assert_tidy(has_digest("m", new_model) ? 7 : 6);
+    assert_tidy(has_digest("m", new_model) ? 8 : 7);
 }
 
 static void after_extension(bool succeeded)
@@ -102,7 +102,17 @@ static void after_extension(bool succeeded)
     assert_ok(cofi_resume("m", 5, &(cofi_run_options){{.threads = 1}, .checkpoint_every = NAN},
                           NULL, &error));
     assert_digest("m", digest_of("extended"));
-    assert_tidy(7);
+    assert_tidy(8);
+}
+
+#define UPDATE "update m more.csv old.csv -o m --force --duplicates sum --epochs 1 -q"
+
+static void after_update(bool succeeded)
+{
+    digest updated = digest_of("updated");
+    cr_assert(has_digest("m", updated) || (!succeeded && has_digest("m", digest_of("base"))));
+    succeed("cofi " UPDATE " --threads 1 && cofi verify m && [ $(ls -A m | wc -l) = 7 ]");
+    assert_digest("m", updated);
 }
 
 static void after_predict(bool succeeded)
@@ -136,6 +146,14 @@ Test(faults, leave_a_replaced_model_old_or_new)
 Test(faults, leave_an_extension_that_resumes_to_the_same_model)
 {
     inject_all("cp -r new m", "resume m --epochs 5 --checkpoint-every 0", after_extension);
+}
+
+Test(faults, leave_an_update_that_can_be_repeated)
+{
+    write_file("more.csv", "c,z,1\nd,z,1\n");
+    succeed("(echo c,z,2; seq 20 | sed 's/$/,z,3/') | cofi train - -o m && cp -r m base && "
+            "echo c,z,2 > old.csv && cofi " UPDATE " && mv m updated");
+    inject_all("cp -r base m", UPDATE, after_update);
 }
 
 Test(faults, leave_predictions_whole_or_absent)

@@ -75,5 +75,5 @@ Test(resume, shows_the_old_model_until_a_forced_run_is_complete)
     cr_assert(json_figure(succeed("cofi info m --json"), "being_replaced"));
     succeed("cofi resume m");
     assert_digest("m", digest_of("new"));
-    cr_assert_str_eq(succeed("ls m | wc -l"), "6\n");
+    cr_assert_str_eq(succeed("ls m | wc -l"), "7\n");
 }

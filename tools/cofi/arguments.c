@@ -134,7 +134,7 @@ static void check_complete(const command_line *line, const struct argp_state *st
 {
     const arguments *parsed = line->parsed;
     if ((line->usage.takes_folder && !parsed->folder) ||
-        (line->usage.reads_ratings && !parsed->input.path))
+        (line->usage.reads_ratings && !line->usage.ratings_are_optional && !parsed->input.path))
         argp_error(state, "expected %s", line->usage.operands);
     check_subject(line, state);
     if (parsed->input.most_bad_percent != 0 &&

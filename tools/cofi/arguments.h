@@ -46,6 +46,7 @@ typedef struct {
     bool takes_more_folders;
     bool reads_ratings;       /* from the operands that follow */
     bool has_reading_options; /* even without those operands */
+    bool ratings_are_optional;
     bool makes_store;
     bool has_no_json;
     cofi_device *device; /* for a command that can use a GPU */

@@ -5,6 +5,7 @@
 int convert_command(int argc, char **argv);
 int train_command(int argc, char **argv);
 int resume_command(int argc, char **argv);
+int update_command(int argc, char **argv);
 int eval_command(int argc, char **argv);
 int predict_command(int argc, char **argv);
 int recommend_command(int argc, char **argv);

@@ -12,6 +12,7 @@ static const struct command {
     {"convert", convert_command, "turn a ratings file into a compressed store"},
     {"train", train_command, "train a model on a store or a ratings file"},
     {"resume", resume_command, "carry on from a model's last checkpoint"},
+    {"update", update_command, "take new ratings into a model, or remove users and items"},
     {"eval", eval_command, "measure a model's error on test ratings"},
     {"predict", predict_command, "predict the ratings of user and item pairs"},
     {"recommend", recommend_command, "list the best items for users, known or new"},

@@ -1,5 +1,8 @@
 #include "run.h"
 
+#include "console.h"
+
+#include <inttypes.h>
 #include <math.h>
 
 option checkpoint_option(cofi_run_options *options)
@@ -7,6 +10,20 @@ option checkpoint_option(cofi_run_options *options)
     return (option){
         "checkpoint-every", "SECONDS", OPTION_REAL, &options->checkpoint_every,
         "0 is after each epoch (30, or more where that would cost over 2% of the time)"};
+}
+
+option validate_option(const char **path)
+{
+    return (option){"validate", "FILE", OPTION_TEXT, path,
+                    "report the RMSE on FILE after each epoch"};
+}
+
+cofi_input validation_input(const arguments *given, const char *path)
+{
+    cofi_input input = given->input;
+    input.path = path;
+    input.more_count = 0;
+    return input;
 }
 
 static void print_epoch(void *context, const cofi_epoch *epoch)
@@ -30,4 +47,17 @@ cofi_status run_attach(cofi_run_options *options, const arguments *given, const 
     options->runtime.context = out;
     options->on_epoch = given->json || !given->quiet ? print_epoch : NULL;
     return results_open(out, path, given->json, error);
+}
+
+void run_summarise(const char *path)
+{
+    cofi_info info;
+    cofi_error ignored;
+    if (cofi_describe(path, &info, &ignored) != COFI_OK)
+        return;
+    const cofi_store_info *store = &info.store;
+    console_say("saved %s: %" PRIu64 " users, %" PRIu64 " items, %" PRIu64 " ratings (%" PRIu64
+                " duplicates merged, %" PRIu64 " unrated rows skipped)",
+                path, store->users, store->items, store->ratings, store->duplicates,
+                store->unrated);
 }

@@ -1,21 +1,5 @@
 #include "commands.h"
-#include "console.h"
 #include "run.h"
-
-#include <inttypes.h>
-
-static void summarise(const char *path)
-{
-    cofi_info info;
-    cofi_error ignored;
-    if (cofi_describe(path, &info, &ignored) != COFI_OK)
-        return;
-    const cofi_store_info *store = &info.store;
-    console_say("saved %s: %" PRIu64 " users, %" PRIu64 " items, %" PRIu64 " ratings (%" PRIu64
-                " duplicates merged, %" PRIu64 " unrated rows skipped)",
-                path, store->users, store->items, store->ratings, store->duplicates,
-                store->unrated);
-}
 
 int train_command(int argc, char **argv)
 {
@@ -55,7 +39,7 @@ int train_command(int argc, char **argv)
          "how the steps change (linear)", cofi_schedule_names()},
         {"kernel", "best|baseline|avx2|avx512", OPTION_CHOICE, &set->kernel,
          "the instruction set (best)", cofi_kernel_names()},
-        {"validate", "FILE", OPTION_TEXT, &validation, "report the RMSE on FILE after each epoch"},
+        validate_option(&validation),
         checkpoint_option(&train.run),
         {0},
     };
@@ -71,9 +55,7 @@ int train_command(int argc, char **argv)
         .options = options};
     arguments_parse(argc, argv, usage, &given);
     train.force = given.force;
-    train.validation = given.input;
-    train.validation.path = validation;
-    train.validation.more_count = 0;
+    train.validation = validation_input(&given, validation);
 
     results out;
     cofi_error error;
@@ -81,6 +63,6 @@ int train_command(int argc, char **argv)
     if (status == COFI_OK)
         status = cofi_train(&given.input, given.output, &train, NULL, &error);
     if (status == COFI_OK)
-        summarise(given.output);
+        run_summarise(given.output);
     return results_finish(&out, status, &error);
 }
