@@ -35,6 +35,7 @@
 #include <cofi/store.h>
 #include <cofi/synth.h>
 #include <cofi/train.h>
+#include <cofi/tune.h>
 #include <cofi/update.h>
 
 #endif

@@ -92,6 +92,9 @@ typedef struct {
     double confidence; /* for ials: the weight of a usual interaction, where any pair has 1 */
     cofi_loss loss;
     bool nonnegative; /* keeps the factors of sgd at 0 or above */
+    double holdout; /* the share of the ratings that is validated on, and not trained on */
+    int fold; /* which such share, from 0 */
+    int patience; /* stop after this many epochs without a better validation, and keep the best */
     cofi_freeze freeze;
     cofi_schedule schedule;
     cofi_kernel kernel;

@@ -10,7 +10,7 @@ enum { COFI_MAX_ID_BYTES = 1024, COFI_MAX_LINE_BYTES = 256 * 1024, COFI_MAX_COLU
 
 /* What becomes of a pair that is rated more than once. */
 typedef enum {
-    COFI_DUPLICATES_USUAL,  /* latest, unless the model's solver calls for another */
+    COFI_DUPLICATES_USUAL,  /* the sum of counts, and the latest of ratings */
     COFI_DUPLICATES_LATEST, /* by the time column if there is one, and then by input order */
     COFI_DUPLICATES_MEAN,
     COFI_DUPLICATES_SUM,

@@ -9,9 +9,11 @@
 typedef struct {
     int epoch, epochs;      /* from 1; a run that diverges starts again at 1 */
     double seconds;         /* with reading and decoding, without validation and checkpoints */
-    double train_rmse;      /* for sgd, of each rating as the epoch met it */
-    double cost;            /* the objective after the epoch; NAN for sgd */
+    double train_rmse;      /* for sgd, of each rating as the epoch met it; NAN for ials and bpr */
+    double cost;            /* the objective after the epoch; for gd, cg, als and ials */
     double validation_rmse; /* NAN without validation ratings */
+    const char *metric; /* what suits the solver: "rmse", "mae", "log_loss" or "ndcg" (at 10) */
+    double validation; /* by that; NAN likewise */
 } cofi_epoch;
 
 /* How a run is carried out. */

@@ -57,16 +57,6 @@ static bool choose_settings(costing *costing, cofi_error *error)
     return true;
 }
 
-static store *open_ratings(costing *costing, const cofi_input *ratings, cofi_error *error)
-{
-    store_record record;
-    if (input_is_store(ratings))
-        return store_open_path(ratings->path, error);
-    return convert_into(costing->folder, ratings, &costing->job, &record, error)
-               ? store_open(folder_file(costing->folder), &record, error)
-               : NULL;
-}
-
 static bool deliver_row(costing *costing, cofi_gradient_row row, cofi_error *error)
 {
     const cofi_cost_options *options = costing->options;
@@ -109,11 +99,10 @@ static bool load_parameters(costing *costing, cofi_error *error)
     workspace_request request = {{costing->store, settings->rank, GRADIENT + 1},
                                  settings,
                                  0,
-                                 costing->options->device,
-                                 costing->folder};
+                                 costing->options->device, costing->folder, start_thread_memory(costing->store, settings)};
     import_rule rule = {has_own_biases(costing), .on_orphan = add_orphan, costing};
     uint64_t matched[SIDES];
-    costing->job.held += store_memory(costing->store) + start_memory(costing->store, settings);
+    costing->job.held += store_memory(costing->store);
     return (!costing->options->on_gradient ||
             (id_block_memory(costing->store, USERS, &costing->job.held, error) &&
              id_block_memory(costing->store, ITEMS, &costing->job.held, error))) &&
@@ -177,7 +166,7 @@ cofi_status cofi_cost(const cofi_input *ratings, const char *parameters,
               choose_settings(&costing, error);
     costing.job.held += costing.given.shape.memory;
     ok = ok && (costing.folder = folder_temporary(error)) &&
-         (costing.store = open_ratings(&costing, ratings, error)) &&
+         (costing.store = store_for(ratings, costing.folder, &costing.job, error)) &&
          load_parameters(&costing, error) && measure(&costing, result, error);
     workspace_close(&costing.workspace);
     store_close(costing.store);

@@ -101,8 +101,6 @@ static bool merge(update *update, cofi_error *error)
     store_base base = {store, {options->remove_users, options->remove_items}};
     run_record *run = training->run;
     *run = run_for(&options->run);
-    if (update->ratings.duplicates == COFI_DUPLICATES_USUAL)
-        update->ratings.duplicates = settings_duplicates(&update->parent.settings);
 
     job merging = training->job;
     merging.held += store_memory(store);
@@ -112,9 +110,10 @@ static bool merge(update *update, cofi_error *error)
         return false;
     if (has_new_ratings(update)) {
         update_plan(run, &update->parent, added, options->epochs);
-        return true;
+        return settings_fill_defaults(&run->settings, &run->store.info, error);
     }
     run->settings = update->parent.settings;
+    run->settings.holdout = 0;
     run->first_plan = update->parent.first_plan;
     update_descend(run, &update->parent);
     return true;

@@ -24,6 +24,8 @@ static double least_epochs(const cofi_settings *settings, int full)
 {
     if (solver_is(settings, CONVERGING))
         return solver_is(settings, FULL_BATCH) ? 40 : 4;
+    if (settings->solver == COFI_SOLVER_BAYES) /* its chain starts afresh */
+        return fmin(full, 25);
     /* A constant rate is low, and gives new rows no head start. */
     return settings->schedule == COFI_SCHEDULE_CONSTANT ? ceil(full / 2.0) : fmin(full, 4);
 }
@@ -42,6 +44,8 @@ void update_plan(run_record *run, const run_record *parent, uint64_t added, int 
     *settings = parent->settings;
     settings->learning_rate =
         ldexp(settings->learning_rate, -parent->checkpoints[NEWEST].state.halvings);
+    settings->holdout = 0;
+    settings->patience = settings->fold = 0;
     if (!kernels_get(settings->kernel))
         settings->kernel = kernels_best();
     update_descend(run, parent);

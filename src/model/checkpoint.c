@@ -76,7 +76,7 @@ static factor_shape saved_shape(factor_shape shape, const checkpoint *checkpoint
     return shape;
 }
 
-bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,
+bool checkpoint_write(const factors *factors, float mean, const buffer *curve, folder *folder, int threads,
                       checkpoint *written, cofi_error *error)
 {
     size_t blocks = shape_blocks(saved_shape(factors->shape, written));
@@ -86,7 +86,8 @@ bool checkpoint_write(const factors *factors, float mean, folder *folder, int th
     bool ok = saving.writer &&
               pipeline_run((pipeline){NULL, examine_block, write_block, &saving}, blocks, threads,
                            error) &&
-              pack_finish(saving.writer, blocks, &written->factors, error);
+              (curve->size == 0 || pack_put(saving.writer, blocks, curve->data, curve->size, curve->size / sizeof(curve_point), error)) &&
+ pack_finish(saving.writer, blocks + 1, &written->factors, error);
     for (int lane = 0; lane < threads; lane++)
         release_lane(&saving, lane);
     pack_writer_close(saving.writer);
@@ -146,8 +147,14 @@ static bool load_block(void *context, turn *turn, cofi_error *error)
 
 bool checkpoint_load(const pack *saved, const factors *factors, int threads, cofi_error *error)
 {
-    if (saved->count > shape_blocks(factors->shape))
+    if (saved->count - 1 > shape_blocks(factors->shape))
         return fail_damaged(error, saved->file->path, "it has more planes than its solver");
     return pipeline_run((pipeline){NULL, load_block, NULL, &(loading){saved, factors}},
-                        saved->count, threads, error);
+                        saved->count - 1, threads, error);
+}
+
+bool checkpoint_read_curve(const pack *saved, buffer *curve, cofi_error *error)
+{
+    curve->size = 0;
+    return saved->parts[saved->count - 1].size == 0 || pack_read(saved, saved->count - 1, curve, error);
 }

@@ -6,11 +6,18 @@
 #include "model/factors.h"
 #include "model/record.h"
 
+/* The learning curve follows the blocks. A figure that an epoch lacks is NAN. */
+typedef struct {
+    float train_rmse, validation, cost;
+} curve_point;
+
+enum { CURVE_EPOCHS = 10000 };
+
 /*
  * Writes and syncs the first `written->planes` planes, and fills in the name and the digest,
  * for the caller to commit. Fails with COFI_DIVERGED if any value is not finite.
  */
-bool checkpoint_write(const factors *factors, float mean, folder *folder, int threads,
+bool checkpoint_write(const factors *factors, float mean, const buffer *curve, folder *folder, int threads,
                       checkpoint *written, cofi_error *error);
 
 pack *checkpoint_open_one(const file *folder, const checkpoint *checkpoint, factor_shape shape,
@@ -24,5 +31,6 @@ pack *checkpoint_open(const file *folder, const json_t *manifest, const run_reco
                       const store *store, const job *job, int *which, cofi_error *error);
 
 bool checkpoint_load(const pack *saved, const factors *factors, int threads, cofi_error *error);
+bool checkpoint_read_curve(const pack *saved, buffer *curve, cofi_error *error);
 
 #endif

@@ -20,8 +20,8 @@ float settings_mean(const cofi_settings *settings, const cofi_store_info *rating
         return 0;
     if (settings->loss != COFI_LOSS_LOGISTIC)
         return (float)ratings->mean;
-    double likes = as_chance(ratings, (float)ratings->mean) * (double)ratings->ratings;
-    return (float)log((likes + 1) / (fmax((double)ratings->ratings - likes, 0) + 1));
+    double likes = fmin(fmax(as_chance(ratings, (float)ratings->mean), 1e-4), 1 - 1e-4);
+    return (float)log(likes / (1 - likes));
 }
 
 static void default_to(double *setting, double value)

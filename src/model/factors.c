@@ -74,8 +74,8 @@ factors *factors_create(factor_shape shape, folder *folder, size_t capacity, cof
 
 bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error)
 {
-    bool fit = saved->count == shape_blocks(shape);
-    for (size_t i = 0; fit && i < saved->count; i++)
+    bool fit = saved->count == shape_blocks(shape) + 1;
+    for (size_t i = 0; fit && i < shape_blocks(shape); i++)
         fit = saved->parts[i].size == shape_block_bytes(shape, shape_block(shape, i)) &&
               saved->parts[i].offset % ROW_ALIGNMENT == 0;
     return fit || fail_damaged(error, saved->file->path, "its blocks do not match the model");

@@ -78,7 +78,7 @@ factors *factors_open(factor_shape shape, const pack *saved, size_t capacity, co
 
 void factors_close(factors *factors);
 
-/* Whether `saved` holds exactly the blocks of this shape. */
+/* Whether `saved` holds exactly the blocks of this shape, and one more part. */
 bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error);
 
 bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error);

@@ -21,6 +21,8 @@ static const field checkpoint_fields[] = {
     {"chain_from", FIELD_INT, offsetof(checkpoint, state.chain_from)},
     {"samples", FIELD_INT, offsetof(checkpoint, state.samples)},
     {"noise", FIELD_REAL, offsetof(checkpoint, state.noise)},
+    {"best_epoch", FIELD_INT, offsetof(checkpoint, state.best_epoch)},
+    {"best_loss", FIELD_REAL, offsetof(checkpoint, state.best_loss)},
     {"converged", FIELD_FLAG, offsetof(checkpoint, state.converged)},
     {0},
 };
@@ -110,7 +112,7 @@ cofi_info model_record_describe(const model_record *record)
                       .settings = run->settings,
                       .device = run->device.kind,
                       .epochs_done = newest->state.epoch,
-                      .noise = sqrt(newest->state.noise),
+                      .best_epoch = newest->state.best_epoch, .noise = sqrt(newest->state.noise),
                       .complete = run_is_complete(run),
                       .being_replaced = run_exists(&record->next)};
     info.settings.learning_rate = ldexp(run->settings.learning_rate, -newest->state.halvings);

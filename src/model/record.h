@@ -22,7 +22,10 @@ typedef struct {
     int chain_from, samples; /* for bayes: the epoch that its chain began in, and those averaged */
     double noise;            /* as a variance */
 
-    bool converged;
+    int best_epoch; /* with patience, from 1 */
+    double best_loss;
+
+    bool converged; /* or out of patience */
 } run_state;
 
 enum { DIGEST_BYTES = 33, VERSION_BYTES = 16 };

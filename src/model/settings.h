@@ -42,9 +42,6 @@ bool settings_fill_defaults(cofi_settings *settings, const cofi_store_info *rati
 void settings_default_penalties(cofi_settings *settings, double lambda, double lambda_per_rating,
                                 double lambda_bias);
 
-/* What COFI_DUPLICATES_USUAL means for a model. */
-cofi_duplicates settings_duplicates(const cofi_settings *settings);
-
 /* The size of what a model has to learn, in the ratings' units. Never 0. */
 double settings_scale(const cofi_settings *settings, const cofi_store_info *ratings);
 

@@ -53,10 +53,9 @@ static float judge(void *context, size_t query, uint32_t row, float score)
         return -INFINITY;
     if (!search->overlap)
         return score > 1 ? 1 : score < -1 ? -1 : score;
-    uint32_t shared = overlap_of(search->overlap, query)[row];
-    return shared ? score * (trust(search, (float)shared) /
-                             trust(search, search->targets.terms[row].ratings))
-                  : 0;
+    /* The count lacks what training held out. */
+    float ratings = search->targets.terms[row].ratings, shared = (float)overlap_of(search->overlap, query)[row];
+    return shared == 0 ? 0 : shared < ratings ? score * (trust(search, shared) / trust(search, ratings)) : score;
 }
 
 static bool rank_block(void *context, uint32_t block, const query *queries, size_t count,

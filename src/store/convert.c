@@ -33,6 +33,8 @@ typedef struct {
     job job;
     store_record *record;
     size_t id_buffers; /* the spare of each census and each id writer */
+    bool sums_counts; /* since no rule for duplicates was given */
+    bool ignores_stamps;
 
     intake intake;
     census *census[SIDES];
@@ -165,7 +167,7 @@ static bool choose_grid(conversion *conversion, cofi_error *error)
 
     tiler_request *tiling = &conversion->tiling;
     *tiling = (tiler_request){grid_choose(ids[USERS], ids[ITEMS], rows - erased), rows - erased,
-                              conversion->intake.rows.stamped, &conversion->input};
+                              conversion->intake.rows.stamped && !conversion->ignores_stamps, &conversion->input};
     if (base && can_append(conversion, ids, rows))
         tiling->base = base;
     if (base)
@@ -249,8 +251,22 @@ static bool write_history(const conversion *conversion, cofi_error *error)
                         error);
 }
 
+/* Counts are known by their column's name, by the lack of one, or by their values. */
+static void judge_values(conversion *conversion)
+{
+    const store *base = conversion->base.store;
+    intake *intake = &conversion->intake;
+    bool counts = base ? base->record.info.counts : !intake->counts.has_ratings || survey_finds_counts(intake->values);
+    conversion->record->info.counts = counts;
+    if (counts && conversion->sums_counts) {
+        conversion->input.duplicates = COFI_DUPLICATES_SUM;
+        conversion->ignores_stamps = true;
+    }
+}
+
 static bool write_ratings(conversion *conversion, cofi_error *error)
 {
+    judge_values(conversion);
     report_erased(conversion, USERS);
     report_erased(conversion, ITEMS);
     if (conversion->base.store && conversion->intake.counts.rows == 0 && !must_deal(conversion))
@@ -273,7 +289,8 @@ bool convert_onto(folder *folder, const cofi_input *ratings, store_base base, co
                   store_record *record, uint64_t *added, cofi_error *error)
 {
     conversion conversion = {folder, *ratings, base, *job, record};
-    if (ratings->duplicates == COFI_DUPLICATES_USUAL)
+    conversion.sums_counts = ratings->duplicates == COFI_DUPLICATES_USUAL;
+    if (conversion.sums_counts)
         conversion.input.duplicates = COFI_DUPLICATES_LATEST;
     *record = (store_record){0};
     bool ok = plan(&conversion, error) && inputs_check_paths(ratings, error) &&
@@ -295,6 +312,14 @@ bool convert_into(folder *folder, const cofi_input *ratings, const job *job, sto
 {
     uint64_t added;
     return convert_onto(folder, ratings, (store_base){0}, job, record, &added, error);
+}
+
+store *store_for(const cofi_input *ratings, folder *folder, const job *job, cofi_error *error)
+{
+    store_record record;
+    if (input_is_store(ratings))
+        return store_open_path(ratings->path, error);
+    return convert_into(folder, ratings, job, &record, error) ? store_open(folder_file(folder), &record, error) : NULL;
 }
 
 cofi_status cofi_convert(const cofi_input *ratings, const char *path,

@@ -7,6 +7,9 @@
 /* Whether the input is one folder that cofi wrote, and not ratings to be read. */
 bool input_is_store(const cofi_input *input);
 
+/* Opens the input if it is a store, and otherwise converts it in `folder`. */
+store *store_for(const cofi_input *ratings, folder *folder, const job *job, cofi_error *error);
+
 /* Writes the files of a store in `folder`, for the caller to commit. */
 bool convert_into(folder *folder, const cofi_input *ratings, const job *job, store_record *record,
                   cofi_error *error);

@@ -12,9 +12,16 @@ static size_t batch_count(const intake *intake)
     return intake->batches.size / sizeof(batch);
 }
 
+static bool take_rows(void *context, const stamped_entry *entries, size_t count, bool stamped, cofi_error *error)
+{
+    intake *intake = context;
+    survey_values(&intake->values, entries, count);
+    return row_spool_add(&intake->rows, entries, count, stamped, error);
+}
+
 static bool read_batch(intake *intake, reader *reader, cofi_error *error)
 {
-    if (!reader_read_batch(reader, UINT64_MAX, row_spool_add, &intake->rows, error))
+    if (!reader_read_batch(reader, UINT64_MAX, take_rows, intake, error))
         return false;
     batch read = {{census_batches(intake->census[USERS]), census_batches(intake->census[ITEMS])},
                   reader_input(reader),

@@ -5,6 +5,7 @@
 #include "store/census.h"
 #include "store/ledger.h"
 #include "store/row_spool.h"
+#include "store/value_survey.h"
 
 /* The caller sets the first three members, and the rest are zeros. */
 typedef struct intake {
@@ -14,6 +15,7 @@ typedef struct intake {
 
     ledger ledger;
     row_counts counts; /* of the inputs that are not skipped */
+    value_survey values;
 
     row_spool rows;
     buffer batches;

@@ -53,7 +53,7 @@ void tile_cache_close(tile_cache *cache)
 
 static bool is_kept(const tile_cache *cache, size_t number)
 {
-    return cache->kept && cache->kept[number].count;
+    return cache->kept && cache->kept[number].starts;
 }
 
 static void *claim_room(tile_cache *cache, size_t size)

@@ -5,7 +5,7 @@
 #include "model/settings.h"
 #include "sweep/implicit_fit.h"
 #include "sweep/normal_equations.h"
-#include "train/validation.h"
+#include "train/patience.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ enum { MOST_HALVINGS = 40 };
 static const double least_interval = 30, checkpoint_share = 0.02;
 static const double assumed_bytes_per_second = 200e6; /* until a checkpoint has been timed */
 
-static const cofi_epoch fresh_epoch = {.train_rmse = NAN, .cost = NAN, .validation_rmse = NAN};
+static const cofi_epoch fresh_epoch = {.train_rmse = NAN, .cost = NAN, .validation_rmse = NAN, .validation = NAN};
 
 typedef struct {
     double last_saved, save_seconds;
@@ -52,9 +52,11 @@ bool training_save(training *training, checkpoint *written, cofi_error *error)
     *written = (checkpoint){.state = training->state};
     written->state.has_planes &= !is_finished(training);
     written->planes = written->state.has_planes ? (int)solver_for(&run->settings)->kept_planes : 1;
+    if (run->settings.patience && training->state.best_epoch > 0 && !is_finished(training))
+        written->planes = (int)training->workspace.factors->shape.planes;
     return workspace_settle(&training->workspace, 0, error) &&
            checkpoint_write(training->workspace.factors,
-                            settings_mean(&run->settings, &run->store.info), training->folder,
+                            settings_mean(&run->settings, &run->store.info), &training->curve, training->folder,
                             training->workspace.threads, written, error);
 }
 
@@ -63,6 +65,8 @@ static bool save(training *training, timing *timing, cofi_error *error)
     run_record *run = training->run;
     checkpoint written;
     double began = machine_seconds();
+    if (training->is_trial)
+        return true;
     if (!training_save(training, &written, error))
         return false;
     if (is_finished(training) && checkpoint_exists(&run->origin))
@@ -102,14 +106,15 @@ static bool restart(training *training, cofi_error *error)
 
 static bool report_epoch(training *training, cofi_epoch *epoch, cofi_error *error)
 {
-    scorer scorer = scorer_for(training->workspace.factors, &training->run->settings);
+    const cofi_settings *settings = &training->run->settings;
     epoch->epoch = training->state.epoch;
-    epoch->epochs = training->run->settings.epochs;
-    epoch->validation_rmse = NAN;
-    if (training->validation &&
-        !(workspace_settle(&training->workspace, 0, error) &&
-          validation_rmse(training->validation, &scorer, training->workspace.threads,
-                          &epoch->validation_rmse, error)))
+    epoch->epochs = settings->epochs;
+    if (training->validation && !training->is_trial &&
+        !(validation_measure(training->validation, &training->workspace, epoch, error) &&
+          (!settings->patience || patience_judge(training, epoch->validation, error))))
+        return false;
+    curve_point point = {(float)epoch->train_rmse, (float)epoch->validation, (float)epoch->cost};
+    if (epoch->epoch <= CURVE_EPOCHS && !buffer_append(&training->curve, &point, sizeof point, error))
         return false;
     if (training->options.on_epoch)
         training->options.on_epoch(training->job.runtime.context, epoch);
@@ -138,6 +143,8 @@ static bool take_step(training *training, timing *timing, cofi_error *error)
         return false;
 
     bool stopping = !wants_more(training, error) && !is_finished(training);
+    if (stopping && training->is_trial)
+        return false;
     if (!stopping)
         return !(is_finished(training) || checkpoint_is_due(training, timing)) ||
                save(training, timing, error);

@@ -62,14 +62,12 @@ static bool restore(training *training, cofi_error *error)
     int which;
     pack *saved = checkpoint_open(folder_file(training->folder), folder_manifest(training->folder),
                                   run, training->store, &training->job, &which, error);
-    bool ok = saved && checkpoint_load(saved, training->workspace.factors,
-                                       training->workspace.threads, error);
+    bool ok = saved && training_load(training, saved, run->checkpoints[which].state, error);
     pack_close(saved);
     if (which == PREVIOUS) {
         run->checkpoints[NEWEST] = run->checkpoints[PREVIOUS];
         run->checkpoints[PREVIOUS] = (checkpoint){0};
     }
-    training->state = run->checkpoints[NEWEST].state;
     return ok;
 }
 

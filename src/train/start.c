@@ -35,74 +35,72 @@ static void start_rows(factor_block block, block_id id, const uint32_t *counts,
     }
 }
 
+typedef struct {
+    tile_reader reader;
+    uint32_t counts[BLOCK_ROWS];
+    double sums[BLOCK_ROWS];
+} tally;
+
+static bool tally_rows(tally *tally, const store *store, block_id id, cofi_error *error)
+{
+    for (uint32_t other = 0; other < store->grid.blocks[other_side(id.side)]; other++) {
+        tile tile;
+        if (!tile_read(&tally->reader, store, id.side, grid_crossing(store->grid, id.side, id.block, other), NULL, &tile, error))
+            return false;
+        for (size_t run = 0; run < tile.runs; run++) {
+            tally->counts[tile.rows[run]] += tile.starts[run + 1] - tile.starts[run];
+            for (size_t at = tile.starts[run]; at < tile.starts[run + 1]; at++)
+                tally->sums[tile.rows[run]] += tile.ratings[at];
+        }
+    }
+    return true;
+}
+
+static bool has_means(const cofi_settings *settings, side side)
+{
+    return side == ITEMS && settings->model == COFI_MODEL_ITEM_MEAN;
+}
+
+/* The id table has neither the means, nor the counts that a holdout leaves. */
+static bool start_from_tiles(const cofi_settings *settings, const store *store, block_id id, factor_block block, cofi_error *error)
+{
+    tally *tally = allocate(1, sizeof *tally, error);
+    if (!tally)
+        return false;
+    bool ok = tally_rows(tally, store, id, error);
+    start_rows(block, id, tally->counts, settings);
+    for (size_t row = 0; has_means(settings, id.side) && row < block.count; row++)
+        if (tally->counts[row])
+            block.terms[row].bias = (float)(tally->sums[row] / tally->counts[row] - store->record.info.mean);
+    tile_reader_free(&tally->reader);
+    free(tally);
+    return ok;
+}
+
 static bool start_block(const void *settings, const factors *factors, block_id id,
                         const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
 {
     (void)sums;
+    const store *store = factors->shape.store;
+    if (store->holdout.span || has_means(settings, id.side))
+        return start_from_tiles(settings, store, id, blocks[PARAMETERS], error);
     id_reader ids = {0};
-    const uint32_t *counts = id_read_counts(&ids, factors->shape.store, id.side, id.block, error);
+    const uint32_t *counts = id_read_counts(&ids, store, id.side, id.block, error);
     if (counts)
         start_rows(blocks[PARAMETERS], id, counts, settings);
     id_reader_free(&ids);
     return counts;
 }
 
-typedef struct {
-    tile_reader reader;
-    double sums[BLOCK_ROWS];
-} averaging;
-
-static bool average_items(averaging *work, const store *store, uint32_t number, factor_block items,
-                          cofi_error *error)
+size_t start_thread_memory(const store *store, const cofi_settings *settings)
 {
-    memset(work->sums, 0, sizeof work->sums);
-    for (uint32_t users = 0; users < store->grid.blocks[USERS]; users++) {
-        size_t at = grid_tile(store->grid, users, number);
-        tile tile = {0};
-        if (store_ratings(store, at) &&
-            !tile_read(&work->reader, store, ITEMS, at, NULL, &tile, error))
-            return false;
-        for (size_t run = 0; run < tile.runs; run++)
-            for (size_t i = tile.starts[run]; i < tile.starts[run + 1]; i++)
-                work->sums[tile.rows[run]] += tile.ratings[i];
-    }
-    for (size_t row = 0; row < items.count; row++)
-        if (items.terms[row].ratings > 0)
-            items.terms[row].bias =
-                (float)(work->sums[row] / items.terms[row].ratings - store->record.info.mean);
-    return true;
-}
-
-static bool set_item_means(const factors *factors, cofi_error *error)
-{
-    const store *store = factors->shape.store;
-    averaging *work = allocate(1, sizeof *work, error);
-    if (!work)
-        return false;
-    bool ok = true;
-    for (block_id id = {ITEMS}; ok && id.block < store->grid.blocks[ITEMS]; id.block++) {
-        factor_block items;
-        if ((ok = factors_acquire(factors, id, &items, error))) {
-            ok = average_items(work, store, id.block, items, error);
-            factors_release(factors, id);
-        }
-    }
-    tile_reader_free(&work->reader);
-    free(work);
-    return ok;
-}
-
-size_t start_memory(const store *store, const cofi_settings *settings)
-{
-    return settings->model == COFI_MODEL_ITEM_MEAN ? sizeof(averaging) + tile_reader_memory(store)
-                                                   : 0;
+    return store->holdout.span || has_means(settings, ITEMS) ? sizeof(tally) + tile_reader_memory(store) : ID_READER_BYTES;
 }
 
 bool workspace_start(const workspace *workspace, const cofi_settings *settings, cofi_error *error)
 {
     block_task task = {start_block, settings, .changes = PLANE(PARAMETERS)};
-    return workspace_each_block(workspace, task, NULL, error) &&
-           (settings->model != COFI_MODEL_ITEM_MEAN || set_item_means(workspace->factors, error));
+    return workspace_each_block(workspace, task, NULL, error);
 }
 
 bool workspace_open_with(workspace *workspace, workspace_request request, const given_rows *given,

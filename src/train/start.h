@@ -8,8 +8,8 @@
 /* Sets the terms of each row from the store, and its factors to seeded normal values. */
 bool workspace_start(const workspace *workspace, const cofi_settings *settings, cofi_error *error);
 
-/* What that needs beside the workspace. */
-size_t start_memory(const store *store, const cofi_settings *settings);
+/* What each thread needs for that. */
+size_t start_thread_memory(const store *store, const cofi_settings *settings);
 
 /*
  * Opens the workspace and starts it, and then puts the given rows in place of the random ones. The

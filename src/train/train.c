@@ -4,7 +4,7 @@
 #include "input/inputs.h"
 #include "model/settings.h"
 #include "store/convert.h"
-#include "train/validation.h"
+#include "train/validation_pack.h"
 
 #include <math.h>
 
@@ -52,19 +52,19 @@ run_record run_for(const cofi_run_options *options)
 
 bool training_take_validation(training *training, const cofi_input *ratings, cofi_error *error)
 {
-    return !ratings->path || validation_write(training->store, ratings, &training->job,
-                                              training->folder, &training->run->validation, error);
+    const cofi_settings *settings = &training->run->settings;
+    training->store->holdout = holdout_for(settings->holdout, settings->fold, settings->seed);
+    return (!ratings->path && settings->holdout == 0) ||
+           validation_write(training->store, ratings->path ? ratings : NULL, solver_is(settings, IMPLICIT) ? READ_ANY : READ_RATINGS,
+                            &training->job, training->folder, &training->run->validation, error);
 }
 
 /* The model gets a store of its own, so that it resumes and answers wherever it is moved. */
 static bool take_ratings(training *training, const cofi_input *ratings, bool validates,
                          cofi_error *error)
 {
-    cofi_input text = *ratings;
-    if (text.duplicates == COFI_DUPLICATES_USUAL)
-        text.duplicates = settings_duplicates(&training->run->settings);
     if (!input_is_store(ratings))
-        return convert_into(training->folder, &text, &training->job, &training->run->store, error);
+        return convert_into(training->folder, ratings, &training->job, &training->run->store, error);
     /* The options for text may still be meant for the validation ratings. */
     bool for_text = ratings->user_column || ratings->item_column || ratings->rating_column ||
                     ratings->separator || ratings->encoding || ratings->missing || ratings->wide ||
@@ -95,6 +95,18 @@ static bool take_given_rows(training *training, const char *path, given_rows *gi
            fail(error, COFI_BAD_INPUT, "%s has no rows of %s to freeze", path, side_name(frozen));
 }
 
+static void explain_solver(const training *training, bool was_chosen)
+{
+    const cofi_store_info *ratings = &training->run->store.info;
+    bool is_implicit = solver_is(&training->run->settings, IMPLICIT);
+    if (is_implicit && was_chosen && ratings->counts)
+        job_notice(&training->job, "these are interactions or counts, and not ratings, so the solver is ials (--solver sgd predicts the values)");
+    else if (!is_implicit && ratings->min == ratings->max)
+        job_notice(&training->job, "every rating is %g, so that is all there is to learn: --solver ials learns from implicit feedback", ratings->min);
+    else if (!is_implicit && was_chosen && ratings->counts)
+        job_notice(&training->job, "these look like counts, which suit --solver ials, but that does not take the options given");
+}
+
 static bool plan_run(training *training, const cofi_input *ratings,
                      const cofi_train_options *options, given_rows *given, cofi_error *error)
 {
@@ -111,11 +123,7 @@ static bool plan_run(training *training, const cofi_input *ratings,
         !settings_fill_defaults(&run->settings, &run->store.info, error))
         return false;
     run->first_plan = run->settings.epochs;
-    if (run->store.info.min == run->store.info.max)
-        job_notice(&training->job,
-                   "every rating is %g, so that is all there is to learn: "
-                   "data without stars needs an implicit-feedback method",
-                   run->store.info.min);
+    explain_solver(training, options->settings.solver == COFI_SOLVER_USUAL);
     return training_take_validation(training, &options->validation, error);
 }
 
@@ -124,6 +132,13 @@ static bool check_kernel(cofi_kernel kernel, cofi_error *error)
     return kernel == COFI_KERNEL_BEST || kernels_get(kernel) ||
            fail(error, COFI_UNSUPPORTED, "this processor cannot run the %s kernel",
                 cofi_kernel_names()[kernel]);
+}
+
+static bool check_validation(const cofi_train_options *options, cofi_error *error)
+{
+    int sources = (options->validation.path != NULL) + (options->settings.holdout > 0);
+    return sources == 1 || (sources == 0 && options->settings.patience == 0) ||
+           fail(error, COFI_BAD_ARGUMENT, sources ? "give --validate or --holdout, and not both" : "--patience needs --validate or --holdout");
 }
 
 static bool set_out(training *training, const cofi_input *ratings,
@@ -143,7 +158,7 @@ cofi_status cofi_train(const cofi_input *ratings, const char *path,
 {
     training training = {.options = options->run};
     bool ok = settings_check(&options->settings, error) &&
-              check_kernel(options->settings.kernel, error) &&
+              check_validation(options, error) && check_kernel(options->settings.kernel, error) &&
               device_check(options->run.device, error) && training_begin(&training, path, error) &&
               training_make_room(&training, options->force, error) &&
               set_out(&training, ratings, options, error) && training_finish(&training, error);

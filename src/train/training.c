@@ -1,6 +1,8 @@
 #include "train/training.h"
 
+#include "base/arithmetic.h"
 #include "model/checkpoint.h"
+#include "train/patience.h"
 #include "model/settings.h"
 #include "train/start.h"
 
@@ -22,25 +24,42 @@ bool training_open_store(training *training, cofi_error *error)
     return training->store;
 }
 
+/* What is held out is no part of the ratings that the solvers see. */
+static bool open_validation(training *training, cofi_error *error)
+{
+    const run_record *run = training->run;
+    const cofi_settings *settings = &run->settings;
+    store *store = training->store;
+    if (!run->validation.file[0])
+        return true;
+    training->validation = validation_open(pack_open(folder_file(training->folder), &run->validation, error), store, settings,
+                                           training->folder, &training->job, error);
+    store->holdout = holdout_for(settings->holdout, settings->fold, settings->seed);
+    if (training->validation && settings->holdout > 0)
+        store->record.info.ratings -= validation_count(training->validation);
+    return training->validation;
+}
+
+static bool check_device(const run_record *run, cofi_error *error)
+{
+    const cofi_settings *settings = &run->settings;
+    return run->device.kind != COFI_DEVICE_CUDA ||
+           (settings_allow(settings, "device cuda", true, SOLVER(SGD) | FULL_BATCH, error) &&
+            ((!settings->nonnegative && settings->loss == COFI_LOSS_SQUARED && settings->holdout == 0) ||
+             fail(error, COFI_BAD_ARGUMENT, "--device cuda takes no --loss, --nonnegative or --holdout")));
+}
+
 static bool prepare(training *training, workspace_request *request, cofi_error *error)
 {
     const run_record *run = training->run;
     const cofi_settings *settings = &run->settings;
     const solver *solver = solver_for(settings);
-    *request = (workspace_request){{training->store, settings->rank, solver->planes},
-                                   settings,
-                                   solver->row_state ? solver->row_state(settings->rank) : 0,
-                                   run->device,
-                                   training->folder};
-    training->job.held += start_memory(training->store, settings);
-    if (run->device.kind == COFI_DEVICE_CUDA &&
-        (settings->nonnegative || settings->loss != COFI_LOSS_SQUARED))
-        return fail(error, COFI_BAD_ARGUMENT, "--device cuda takes no --loss and no --nonnegative");
-    return settings_allow(settings, "device cuda", run->device.kind == COFI_DEVICE_CUDA,
-                          SOLVER(SGD) | FULL_BATCH, error) &&
-           (!run->validation.file[0] ||
-            (training->validation =
-                 pack_open(folder_file(training->folder), &run->validation, error)));
+    if (!check_device(run, error) || !open_validation(training, error))
+        return false;
+    size_t per_thread = larger(start_thread_memory(training->store, settings), training->validation ? validation_thread_memory(training->validation) : 0);
+    *request = (workspace_request){{training->store, settings->rank, solver->planes + (settings->patience > 0)}, settings,
+                                   solver->row_state ? solver->row_state(settings->rank) : 0, run->device, training->folder, per_thread};
+    return true;
 }
 
 bool training_open_workspace(training *training, cofi_error *error)
@@ -86,29 +105,44 @@ bool training_open_from(training *training, const given_rows *given, cofi_error 
     return training_save(training, &run->origin, error);
 }
 
+bool training_load(training *training, const pack *saved, run_state state, cofi_error *error)
+{
+    const workspace *workspace = &training->workspace;
+    bool lacks_best = training->run->settings.patience && state.best_epoch > 0 &&
+                      saved->count <= shape_blocks(workspace->factors->shape);
+    training->state = state;
+    return workspace_settle(workspace, ALL_PLANES, error) && checkpoint_load(saved, workspace->factors, workspace->threads, error) &&
+           checkpoint_read_curve(saved, &training->curve, error) && (!lacks_best || patience_keep(training, error));
+}
+
 bool training_start(training *training, cofi_error *error)
 {
     const run_record *run = training->run;
-    int halvings = training->state.halvings;
     bool is_given = checkpoint_exists(&run->origin);
-    training->state = is_given ? run->origin.state : first_state(training);
-    training->state.halvings = halvings;
-    if (!is_given)
+    run_state state = is_given ? run->origin.state : first_state(training);
+    state.halvings = training->state.halvings;
+    if (!is_given) {
+        training->state = state;
+        training->curve.size = 0;
         return workspace_start(&training->workspace, &run->settings, error);
-    pack *saved = checkpoint_open_one(folder_file(training->folder), &run->origin,
-                                      training->workspace.factors->shape, error);
-    bool ok =
-        saved && workspace_settle(&training->workspace, ALL_PLANES, error) &&
-        checkpoint_load(saved, training->workspace.factors, training->workspace.threads, error);
+    }
+    pack *saved = checkpoint_open_one(folder_file(training->folder), &run->origin, training->workspace.factors->shape, error);
+    bool ok = saved && training_load(training, saved, state, error);
     pack_close(saved);
     return ok;
+}
+
+void training_release(training *training)
+{
+    workspace_close(&training->workspace);
+    validation_close(training->validation);
+    buffer_free(&training->curve);
 }
 
 cofi_status training_end(training *training, bool ok, const char *path, cofi_model **model,
                          cofi_error *error)
 {
-    workspace_close(&training->workspace);
-    pack_close(training->validation);
+    training_release(training);
     store_close(training->store);
     if (model)
         *model = NULL;

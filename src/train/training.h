@@ -3,7 +3,7 @@
 #define TRAIN_TRAINING_H
 
 #include "model/import.h"
-#include "train/workspace.h"
+#include "train/validation.h"
 
 #include <cofi/train.h>
 
@@ -14,9 +14,11 @@ typedef struct {
     model_record record; /* as last committed, or about to be */
     run_record *run;     /* the one of the record's two that is being trained */
     run_state state;     /* of the live factors */
+    buffer curve; /* a curve_point for each epoch */
+    bool is_trial; /* which saves nothing, and validates nothing on the way */
 
     store *store;
-    pack *validation; /* optional */
+    validation *validation; /* optional */
     workspace workspace;
 } training;
 
@@ -29,7 +31,7 @@ bool training_open_workspace(training *training, cofi_error *error);
 bool training_make_room(training *training, bool force, cofi_error *error);
 run_record run_for(const cofi_run_options *options);
 
-/* For a new run whose store is open. Does nothing when the path is NULL. */
+/* For a new run whose store is open. Without a path, it takes the holdout, if there is one. */
 bool training_take_validation(training *training, const cofi_input *ratings, cofi_error *error);
 
 /* In place of opening the workspace: also starts from the given rows, and saves them as the run's
@@ -39,6 +41,9 @@ bool training_open_from(training *training, const given_rows *given, cofi_error 
 /* Puts the factors, and all of the state but its halvings, as they are before the first epoch. */
 bool training_start(training *training, cofi_error *error);
 
+/* Puts the factors and the state as a checkpoint has them. */
+bool training_load(training *training, const pack *saved, run_state state, cofi_error *error);
+
 /* Writes the live factors and their state, for a commit to name. */
 bool training_save(training *training, checkpoint *written, cofi_error *error);
 
@@ -46,6 +51,9 @@ bool training_commit(training *training, cofi_error *error);
 
 /* The loop: trains to the end, with validation, progress and checkpoints. */
 bool training_finish(training *training, cofi_error *error);
+
+/* Releases what was opened after the store. */
+void training_release(training *training);
 
 /* Releases everything, and opens the model if `ok` and `model` is not NULL. */
 cofi_status training_end(training *training, bool ok, const char *path, cofi_model **model,

@@ -2,104 +2,180 @@
 
 #include "base/arithmetic.h"
 #include "base/pipeline.h"
-#include "query/pairs.h"
+#include "base/random.h"
+#include "model/settings.h"
+#include "query/error_sums.h"
+#include "query/judgements.h"
+#include "query/score.h"
+#include "train/validation_pack.h"
 
-#include <math.h>
+/* Ranking for more users would take longer than the epoch, and tell no more. */
+enum { RANKED_USERS = 20000, USERS_AT_ONCE = 2048, TOP = 10 };
 
-typedef struct {
-    pack_writer *pack;
-    size_t slices;
-} writing;
+struct validation {
+    pack *held_out;
+    const store *store;
+    const cofi_settings *settings;
 
-static bool write_slices(void *context, const pair_batch *batch, cofi_error *error)
+    /* For an implicit solver. */
+    cofi_recommend_options options;
+    judgements *judged;
+    shortlist shortlist;
+};
+
+const char *metric_name(const cofi_settings *settings)
 {
-    writing *writing = context;
-    for (size_t start = 0; start < batch->count; start += SLICE_PAIRS) {
-        size_t count = smaller(SLICE_PAIRS, batch->count - start);
-        if (!pack_put(writing->pack, writing->slices++, batch->on_grid + start,
-                      count * sizeof(entry), count, error))
-            return false;
-    }
-    return true;
+    static const char *const of_losses[] = {"rmse", "mae", "log_loss"};
+    return solver_is(settings, IMPLICIT) ? "ndcg" : of_losses[settings->loss];
 }
 
-bool validation_write(const store *store, const cofi_input *ratings, const job *job, folder *folder,
-                      pack_name *name, cofi_error *error)
+double metric_as_loss(const cofi_settings *settings, double figure)
 {
-    writing writing = {0};
-    allowance granted;
-    bool ok = job_plan(job, pairs_shared_memory(store), pairs_thread_memory(), &granted, error) &&
-              (writing.pack = pack_create(folder, "validation", error)) &&
-              pairs_read(store, (pair_request){ratings, READ_RATINGS, write_slices, &writing}, job,
-                         granted, error) &&
-              pack_finish(writing.pack, writing.slices, name, error);
-    pack_writer_close(writing.pack);
+    return solver_is(settings, IMPLICIT) ? -figure : figure;
+}
+
+static bool judge_sample(validation *validation, cofi_error *error)
+{
+    double share = RANKED_USERS / (double)validation->store->record.info.users;
+    buffer room = {0};
+    place unknown = 0;
+    bool ok = true;
+    for (size_t slice = 0; ok && slice < validation->held_out->count; slice++) {
+        const entry *pairs = validation_read(validation->held_out, slice, validation->store, &room, error);
+        ok = pairs;
+        for (size_t i = 0; ok && i < validation->held_out->parts[slice].count; i++) {
+            place user = pairs[i].of[USERS], item = pairs[i].of[ITEMS];
+            ok = user == NOWHERE || random_uniform(random_at(0, user)) >= share ||
+                 judgements_add(validation->judged, block_of(user),
+                                (judgement){(uint16_t)row_of(user), true, item == NOWHERE, item == NOWHERE ? unknown++ : item}, error);
+        }
+    }
+    buffer_free(&room);
     return ok;
+}
+
+static bool prepare_ranking(validation *validation, folder *folder, job *job, cofi_error *error)
+{
+    const store *store = validation->store;
+    shortlist *shortlist = &validation->shortlist;
+    int rank = validation->settings->rank;
+    validation->options = cofi_recommend_defaults();
+    validation->options.list.length = TOP;
+    if (!(validation->judged = judgements_create(store, folder, error)) || !judge_sample(validation, error) ||
+        !shortlist_open(shortlist, store, ITEMS, &validation->options.list, job, error))
+        return false;
+    job->held += judgements_memory(store) + judgements_measuring_memory(validation->judged) + strip_least_room(store) +
+                 recommender_memory(shortlist, rank) + USERS_AT_ONCE * (shortlist_subject_memory(shortlist) + recommender_user_memory(rank));
+    return shortlist_reserve(shortlist, USERS_AT_ONCE, error);
+}
+
+validation *validation_open(pack *held_out, const store *store, const cofi_settings *settings, folder *folder, job *job, cofi_error *error)
+{
+    validation *made = held_out ? allocate(1, sizeof *made, error) : NULL;
+    if (!made) {
+        pack_close(held_out);
+        return NULL;
+    }
+    *made = (validation){held_out, store, settings};
+    if (!solver_is(settings, IMPLICIT) || prepare_ranking(made, folder, job, error))
+        return made;
+    validation_close(made);
+    return NULL;
+}
+
+void validation_close(validation *validation)
+{
+    if (!validation)
+        return;
+    shortlist_close(&validation->shortlist);
+    judgements_close(validation->judged);
+    pack_close(validation->held_out);
+    free(validation);
+}
+
+uint64_t validation_count(const validation *validation)
+{
+    uint64_t count = 0;
+    for (size_t slice = 0; slice < validation->held_out->count; slice++)
+        count += validation->held_out->parts[slice].count;
+    return count;
+}
+
+size_t validation_thread_memory(const validation *validation)
+{
+    return validation->judged ? tile_reader_memory(validation->store) : SLICE_PAIRS * (sizeof(entry) + sizeof(float));
 }
 
 typedef struct {
     buffer pairs, scores;
-    double squares;
+    error_sums sums;
 } lane;
 
 typedef struct {
-    const pack *pack;
-    const scorer *scorer;
+    const validation *validation;
+    scorer scorer;
     lane *lanes;
-    double squares, count;
-} validating;
-
-static bool all_in_store(const store *store, const entry *pairs, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        for (side side = USERS; side <= ITEMS; side++)
-            if (pairs[i].of[side] != NOWHERE && !store_has(store, side, pairs[i].of[side]))
-                return false;
-    return true;
-}
+    error_sums sums;
+} predicting;
 
 static bool score_slice(void *context, turn *turn, cofi_error *error)
 {
-    const validating *validating = context;
-    lane *lane = &validating->lanes[turn->lane];
-    if (!pack_read(validating->pack, turn->number, &lane->pairs, error))
+    const predicting *predicting = context;
+    const validation *validation = predicting->validation;
+    lane *lane = &predicting->lanes[turn->lane];
+    size_t count = validation->held_out->parts[turn->number].count;
+    const entry *pairs = validation_read(validation->held_out, turn->number, validation->store, &lane->pairs, error);
+    float *scores = pairs ? buffer_resize(&lane->scores, count * sizeof *scores, error) : NULL;
+    if (!scores || !score_pairs(&predicting->scorer, pairs, count, scores, error))
         return false;
-    const entry *pairs = lane->pairs.data;
-    size_t count = lane->pairs.size / sizeof *pairs;
-    if (!all_in_store(validating->scorer->factors->shape.store, pairs, count))
-        return fail_damaged(error, validating->pack->file->path, "it does not match the model");
-    float *scores = buffer_resize(&lane->scores, count * sizeof *scores, error);
-    if (!scores || !score_pairs(validating->scorer, pairs, count, scores, error))
-        return false;
-    double squares = 0;
+    error_sums sums = {0};
     for (size_t i = 0; i < count; i++)
-        squares += pow((double)scores[i] - pairs[i].rating, 2);
-    lane->squares = squares;
+        errors_add(&sums, scores[i], pairs[i].rating, predicting->scorer.gives_chance);
+    lane->sums = sums;
     return true;
 }
 
 static bool add_slice(void *context, turn *turn, cofi_error *error)
 {
     (void)error;
-    validating *validating = context;
-    validating->squares += validating->lanes[turn->lane].squares;
-    validating->count += validating->pack->parts[turn->number].count;
+    predicting *predicting = context;
+    errors_merge(&predicting->sums, predicting->lanes[turn->lane].sums);
     return true;
 }
 
-bool validation_rmse(const pack *validation, const scorer *scorer, int threads, double *rmse,
-                     cofi_error *error)
+static bool measure_errors(const validation *validation, const workspace *workspace, cofi_epoch *epoch, cofi_error *error)
 {
-    validating validating = {validation, scorer, allocate((size_t)threads, sizeof(lane), error)};
-    if (!validating.lanes)
+    predicting predicting = {validation, scorer_for(workspace->factors, validation->settings), allocate((size_t)workspace->threads, sizeof(lane), error)};
+    if (!predicting.lanes)
         return false;
-    bool ok = pipeline_run((pipeline){NULL, score_slice, add_slice, &validating}, validation->count,
-                           threads, error);
-    for (int i = 0; i < threads; i++) {
-        buffer_free(&validating.lanes[i].pairs);
-        buffer_free(&validating.lanes[i].scores);
+    bool ok = pipeline_run((pipeline){NULL, score_slice, add_slice, &predicting}, validation->held_out->count, workspace->threads, error);
+    for (int i = 0; i < workspace->threads; i++) {
+        buffer_free(&predicting.lanes[i].pairs);
+        buffer_free(&predicting.lanes[i].scores);
     }
-    free(validating.lanes);
-    *rmse = sqrt(validating.squares / validating.count);
+    free(predicting.lanes);
+    cofi_errors errors = errors_of(predicting.sums);
+    epoch->validation_rmse = errors.rmse;
+    epoch->validation = (double[]){errors.rmse, errors.mae, errors.log_loss}[validation->settings->loss];
     return ok;
+}
+
+static bool measure_ranking(validation *validation, const workspace *workspace, cofi_epoch *epoch, cofi_error *error)
+{
+    strip_limits limits = {workspace->threads, (size_t)workspace->threads * shape_capacity(workspace->factors->shape, 1, 1), strip_least_room(validation->store)};
+    strip *strip = strip_open(workspace->factors, limits, error);
+    recommender *recommender = strip ? recommender_open(strip, &validation->shortlist, validation->settings, &validation->options, error) : NULL;
+    cofi_ranking ranking = {0};
+    bool ok = recommender && judgements_measure(validation->judged, TOP, recommender, &(job){0}, &ranking, &(uint64_t){0}, error);
+    recommender_close(recommender);
+    strip_close(strip);
+    epoch->validation = ranking.ndcg;
+    return ok;
+}
+
+bool validation_measure(validation *validation, const workspace *workspace, cofi_epoch *epoch, cofi_error *error)
+{
+    epoch->metric = metric_name(validation->settings);
+    return workspace_settle(workspace, 0, error) &&
+           (validation->judged ? measure_ranking(validation, workspace, epoch, error) : measure_errors(validation, workspace, epoch, error));
 }

@@ -1,19 +1,27 @@
-/*
- * Held-out ratings, looked up and sorted onto the grid once. They are kept in the model's folder,
- * as a pack of slices of entries, so that a resumed run still has them.
- */
+/* Measures the live factors on the held-out ratings, by the metric that suits the solver. */
 #ifndef TRAIN_VALIDATION_H
 #define TRAIN_VALIDATION_H
 
-#include "base/job.h"
-#include "query/score.h"
+#include "train/workspace.h"
 
-enum { VALIDATION_THREAD_BYTES = SLICE_PAIRS * (sizeof(entry) + sizeof(float)) };
+#include <cofi/train.h>
 
-bool validation_write(const store *store, const cofi_input *ratings, const job *job, folder *folder,
-                      pack_name *name, cofi_error *error);
+typedef struct validation validation;
 
-bool validation_rmse(const pack *validation, const scorer *scorer, int threads, double *rmse,
-                     cofi_error *error);
+/* Takes over the pack, and adds what it holds to the job. */
+validation *validation_open(pack *held_out, const store *store, const cofi_settings *settings, folder *folder, job *job, cofi_error *error);
+void validation_close(validation *validation);
+
+uint64_t validation_count(const validation *validation);
+size_t validation_thread_memory(const validation *validation);
+
+/* Fills in the epoch's figures. */
+bool validation_measure(validation *validation, const workspace *workspace, cofi_epoch *epoch, cofi_error *error);
+
+/* "rmse", "mae", "log_loss" or "ndcg". */
+const char *metric_name(const cofi_settings *settings);
+
+/* The figure, turned so that less is better. */
+double metric_as_loss(const cofi_settings *settings, double figure);
 
 #endif

@@ -1,11 +1,9 @@
 #include "train/workspace.h"
 
 #include "base/arithmetic.h"
-#include "store/id_table.h"
 #include "store/tile_read.h"
 #include "sweep/blocks.h"
 #include "train/cpu/negatives.h"
-#include "train/validation.h"
 
 bool device_check(cofi_device device, cofi_error *error)
 {
@@ -32,7 +30,7 @@ bool workspace_plan(workspace_request request, const job *job, allowance *grante
                     cofi_error *error)
 {
     factor_shape shape = request.shape;
-    size_t scratch = larger(ID_READER_BYTES, VALIDATION_THREAD_BYTES);
+    size_t scratch = request.per_thread;
     if (request.settings->solver == COFI_SOLVER_BPR)
         scratch += negatives_memory(shape.store);
     if (request.row_state)

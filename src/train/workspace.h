@@ -20,6 +20,7 @@ typedef struct {
     size_t row_state; /* of the largest row task; 0 asks for an executor */
     cofi_device device;
     folder *folder;
+    size_t per_thread; /* for the caller's own work */
 } workspace_request;
 
 /* Quick, so that a missing GPU is reported before any work is done. */

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_OPTIONS = 64, MOST_IDS = 10000, FIRST_LONG_KEY = 256 };
+enum { MOST_IDS = 10000, FIRST_LONG_KEY = 256 };
 
 typedef struct {
     option options[MOST_OPTIONS];
@@ -146,6 +146,16 @@ static void check_complete(const command_line *line, const struct argp_state *st
                        line->options[i].value_name);
 }
 
+static void note_typed(arguments *parsed, const char *name, const char *value)
+{
+    size_t at = 0;
+    while (at < parsed->typed_count && parsed->typed[at].name != name)
+        at++;
+    parsed->typed[at].name = name;
+    parsed->typed[at].value = value;
+    parsed->typed_count += at == parsed->typed_count;
+}
+
 static error_t on_key(int key, char *text, struct argp_state *state)
 {
     command_line *line = state->input;
@@ -157,6 +167,7 @@ static error_t on_key(int key, char *text, struct argp_state *state)
             cofi_make_printable(text, strlen(text));
             argp_error(state, "--%s takes %s, not \"%s\"", line->options[i].name, expected, text);
         }
+        note_typed(line->parsed, line->options[i].name, text);
         line->given[i] = true;
         return 0;
     }
@@ -204,7 +215,7 @@ static void add_reading(command_line *line, cofi_input *input)
     };
     const option storing[] = {
         {"duplicates", "latest|mean|sum|error", OPTION_CHOICE, &input->duplicates,
-         "for a pair that is rated again (latest)", cofi_duplicates_names()},
+         "for a pair that is rated again (latest; sum for counts)", cofi_duplicates_names()},
         {"names", "FILE", OPTION_TEXT, &input->names, "item ids and their titles"},
         {0},
     };

@@ -4,6 +4,8 @@
 
 #include <cofi/cofi.h>
 
+enum { MOST_OPTIONS = 64 };
+
 typedef enum {
     OPTION_FLAG,   /* bool */
     OPTION_TEXT,   /* const char * */
@@ -36,6 +38,11 @@ typedef struct {
     cofi_runtime runtime;
     cofi_input input; /* the INPUT operands, and the options for reading them */
     bool json, quiet, force;
+
+    struct {
+        const char *name, *value;
+    } typed[MOST_OPTIONS]; /* each option that was given, with its last value */
+    size_t typed_count;
 } arguments;
 
 typedef struct {

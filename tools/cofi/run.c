@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 option checkpoint_option(cofi_run_options *options)
 {
@@ -15,7 +16,7 @@ option checkpoint_option(cofi_run_options *options)
 option validate_option(const char **path)
 {
     return (option){"validate", "FILE", OPTION_TEXT, path,
-                    "report the RMSE on FILE after each epoch"};
+                    "measure the model on FILE after each epoch"};
 }
 
 cofi_input validation_input(const arguments *given, const char *path)
@@ -29,13 +30,18 @@ cofi_input validation_input(const arguments *given, const char *path)
 static void print_epoch(void *context, const cofi_epoch *epoch)
 {
     results *out = context;
-    value values[6] = {WHOLE("epoch", epoch->epoch), REAL("seconds", epoch->seconds),
+    char key[32];
+    value values[7] = {WHOLE("epoch", epoch->epoch), REAL("seconds", epoch->seconds),
                        REAL("train_rmse", epoch->train_rmse)};
     value *next = &values[3];
     if (!isnan(epoch->validation_rmse) || out->format != AS_TABLE)
         *next++ = (value)REAL("validation_rmse", epoch->validation_rmse);
     if (!isnan(epoch->cost))
-        *next = (value)REAL("cost", epoch->cost);
+        *next++ = (value)REAL("cost", epoch->cost);
+    if (epoch->metric && strcmp(epoch->metric, "rmse") != 0) {
+        snprintf(key, sizeof key, "validation_%s", epoch->metric);
+        *next = (value)REAL(key, epoch->validation);
+    }
     results_row(out, values);
     results_flush(out);
 }

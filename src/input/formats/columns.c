@@ -12,6 +12,8 @@ enum { NAME_BYTES = 64 };
 
 static const char *const role_names[ROLES] = {"user", "item", "rating", "time"};
 
+#define COUNT_NAMES " weight plays playcount count counts quantity qty clicks views listens "
+
 /* The first list of a role wins, so that userId beats userName. */
 static const char *const known_names[ROLES][2] = {
     [USERS] = {" userid uid customerid custid reviewerid memberid visitorid ",
@@ -22,7 +24,7 @@ static const char *const known_names[ROLES][2] = {
                " item items movie film product parentasin book artist song track joke game anime "
                "business title "},
     [RATING_COLUMN] = {" rating ratings bookrating userrating score stars star overall ",
-                       " weight value plays playcount count quantity "},
+                       COUNT_NAMES "value "},
     [TIME_COLUMN] = {" timestamp unixtimestamp unixreviewtime ts ",
                      " time date datetime ratedat createdat "},
 };
@@ -311,6 +313,8 @@ bool columns_choose(layout *layout, const beginning *start, cofi_error *error)
         ok = choice.settled[role] || choose_id_by_position(&choice, role, error);
     if (!ok || !(choice.settled[RATING_COLUMN] || choose_rating_by_position(&choice, error)))
         return false;
+    size_t values = layout->column[RATING_COLUMN];
+    layout->names_counts = choice.header && values != NO_COLUMN && name_is_among(choice.header[values], COUNT_NAMES);
     choose_time_by_content(&choice);
     describe(&choice);
     return check_for_thousands(&choice, error);

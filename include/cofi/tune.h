@@ -1,0 +1,35 @@
+/* Choosing settings by cross-validation. */
+#ifndef COFI_TUNE_H
+#define COFI_TUNE_H
+
+#include <cofi/train.h>
+
+enum { COFI_MAX_TRIALS = 256, COFI_MAX_FOLDS = 20 };
+
+typedef struct {
+    /* What is given here is kept. The rank, penalties, rate and confidence that are not are searched. */
+    cofi_settings settings;
+    int folds;  /* 0 is 5 */
+    int trials; /* settings to try, the defaults among them; 0 is 24, and 1 only cross-validates */
+    cofi_runtime runtime;
+    cofi_device device;
+} cofi_tune_options;
+
+COFI_API cofi_tune_options cofi_tune_defaults(void);
+
+typedef struct {
+    cofi_settings settings; /* for cofi_train */
+    int folds;              /* that it was measured on before it was dropped */
+    double score, spread;   /* the mean over those, and its standard error or NAN */
+} cofi_trial;
+
+typedef struct {
+    const char *metric; /* as in cofi_epoch */
+    size_t count;
+    cofi_trial trials[COFI_MAX_TRIALS]; /* best first */
+} cofi_tuning;
+
+/* The path of `ratings` may also be a store. */
+COFI_API cofi_status cofi_tune(const cofi_input *ratings, const cofi_tune_options *options, cofi_tuning *tuning, cofi_error *error);
+
+#endif
