@@ -7,6 +7,9 @@
 /* A cell that stays text in a spreadsheet. It needs room for twice the text and 4 bytes. */
 COFI_API char *cofi_format_csv(char *out, cofi_text text);
 
+/* The same without the guard against formulas, so that it reads back as the same text. */
+COFI_API char *cofi_format_csv_exact(char *out, cofi_text text);
+
 enum { COFI_NUMBER_BYTES = 24 }; /* room for either of these */
 
 COFI_API char *cofi_format_whole(char *out, uint64_t number);

@@ -13,6 +13,9 @@ COFI_API cofi_status cofi_output_open(const char *path, cofi_output **output, co
 COFI_API cofi_status cofi_output_write(cofi_output *output, const void *bytes, size_t size,
                                        cofi_error *error);
 
+/* For outputs that belong together: sync the others before the first is committed. */
+COFI_API cofi_status cofi_output_sync(cofi_output *output, cofi_error *error);
+
 /* Syncs the file and gives it its name, in place of any file that had it. */
 COFI_API cofi_status cofi_output_commit(cofi_output *output, cofi_error *error);
 

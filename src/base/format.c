@@ -22,9 +22,9 @@ static bool is_formula(cofi_text text)
     return !plain;
 }
 
-char *cofi_format_csv(char *out, cofi_text text)
+static char *put_cell(char *out, cofi_text text, bool guarded)
 {
-    bool guarded = is_formula(text), quoted = guarded || (text.size && *text.bytes == '#');
+    bool quoted = guarded || (text.size && *text.bytes == '#');
     for (size_t i = 0; i < text.size; i++) {
         unsigned char byte = (unsigned char)text.bytes[i];
         quoted |= byte <= ' ' || byte == '"' || byte == ',' || byte == ';';
@@ -38,6 +38,16 @@ char *cofi_format_csv(char *out, cofi_text text)
         *out++ = text.bytes[i];
     }
     return stpcpy(out, "\"");
+}
+
+char *cofi_format_csv(char *out, cofi_text text)
+{
+    return put_cell(out, text, is_formula(text));
+}
+
+char *cofi_format_csv_exact(char *out, cofi_text text)
+{
+    return put_cell(out, text, false);
 }
 
 char *cofi_format_whole(char *out, uint64_t number)

@@ -50,6 +50,11 @@ cofi_status cofi_output_write(cofi_output *output, const void *bytes, size_t siz
     return status_of(file_write(output->file, bytes, size, AT_THE_END, error), error);
 }
 
+cofi_status cofi_output_sync(cofi_output *output, cofi_error *error)
+{
+    return status_of(!output->staging || file_sync(output->file, error), error);
+}
+
 cofi_status cofi_output_commit(cofi_output *output, cofi_error *error)
 {
     if (!output->staging)

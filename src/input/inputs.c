@@ -95,6 +95,9 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
         return fail(error, COFI_BAD_INPUT,
                     "%s has no ratings to compare with (--rating-column none counts each row as 1)",
                     inputs->where.name);
+    if (inputs->reading == READ_TO_COPY_TIMED && inputs->layout.column[TIME_COLUMN] == NO_COLUMN)
+        return fail(error, COFI_BAD_INPUT, "%s has no time column (--time-column names one)",
+                    inputs->where.name);
     inputs->counts.lacks_users |= inputs->layout.column[USERS] == NO_COLUMN;
     inputs->counts.lacks_ratings |= inputs->layout.column[RATING_COLUMN] == NO_COLUMN;
     inputs->counts.has_ratings |= inputs->layout.column[RATING_COLUMN] != NO_COLUMN && !inputs->layout.names_counts;

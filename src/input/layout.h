@@ -13,10 +13,17 @@ enum { CARRIED_BYTES = 32 };
 typedef enum {
     READ_PAIRS,
     READ_RATINGS,
-    READ_ANY,       /* the ratings, or 1 for each row where there are none */
-    READ_NEWCOMERS, /* likewise, and without a column of users every row is LONE_USER's */
-    READ_TO_STORE,  /* also the stamps, and the ids that are declared but not rated */
+    READ_ANY,           /* the ratings, or 1 for each row where there are none */
+    READ_NEWCOMERS,     /* likewise, and without a column of users every row is LONE_USER's */
+    READ_TO_STORE,      /* also the stamps, and the ids that are declared but not rated */
+    READ_TO_COPY,       /* as READ_ANY, and the text of each rating and time */
+    READ_TO_COPY_TIMED, /* also the stamps, and a row without a time is bad */
 } reading;
+
+static inline bool is_copying(reading reading)
+{
+    return reading == READ_TO_COPY || reading == READ_TO_COPY_TIMED;
+}
 
 #define LONE_USER "new"
 

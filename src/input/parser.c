@@ -86,7 +86,7 @@ bool parser_declare(parser *parser, side side, cofi_text id, cofi_error *error)
 
 static bool begin_piece(parser *parser)
 {
-    parser->entries.size = parser->grouped = 0;
+    parser->entries.size = parser->verbatim.size = parser->grouped = 0;
     parser->report = (piece_report){0};
     return make_room(parser, &parser->report.first_bad);
 }
@@ -125,5 +125,6 @@ void parser_free(parser *parser)
     dictionary_free(&parser->ids[ITEMS]);
     buffer_free(&parser->text);
     buffer_free(&parser->entries);
+    buffer_free(&parser->verbatim);
     buffer_free(&parser->cell_room);
 }

@@ -6,6 +6,7 @@
 #include "input/layout.h"
 #include "input/rating.h"
 #include "input/stamp.h"
+#include "input/verbatim.h"
 
 /* The densest text is a wide table's "1,1,1". */
 enum { PIECE_MOST_ROWS = PIECE_BYTES / 2 + 1, PIECE_DECLARED_IDS = 32 * 1024 };
@@ -39,6 +40,7 @@ struct parser {
     char carried[CARRIED_BYTES]; /* Netflix: the item that the piece starts in */
     cofi_text item;              /* and the one under way */
     buffer entries;              /* stamped_entry */
+    buffer verbatim;             /* for each entry, when copying */
     piece_report report;
 
     buffer cell_room;
@@ -93,6 +95,9 @@ PARSER_INLINE bool parser_add(parser *parser, const layout *layout, cofi_text us
     }
 
     row->stamp = NO_STAMP;
+    if (is_copying(layout->reading) &&
+        !verbatim_keep(&parser->verbatim, layout, rating, time, &row->stamp, error))
+        return false;
     cofi_duplicates policy = layout->input->duplicates;
     if (layout->reading == READ_TO_STORE &&
         (policy == COFI_DUPLICATES_ERROR || (time && policy == COFI_DUPLICATES_LATEST))) {

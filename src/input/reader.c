@@ -19,6 +19,7 @@ struct reader {
     bool full;
     entry_sink *sink;
     void *context;
+    const char *verbatim; /* of the piece that the sink has */
 
     int lane_count;
     lane lanes[];
@@ -118,6 +119,7 @@ static bool give_piece(void *context, turn *turn, cofi_error *error)
     reader *reader = context;
     lane *lane = &reader->lanes[turn->lane];
     const buffer *entries = &lane->parser.entries;
+    reader->verbatim = lane->parser.verbatim.data;
     return inputs_count(&reader->inputs, &lane->parser, lane->parsed, error) &&
            reader->sink(reader->context, entries->data, entries->size / sizeof(stamped_entry),
                         lane->parser.report.stamped, error);
@@ -155,6 +157,16 @@ bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, voi
         reader->full |= reader->keeps_apart && reader->file_ended;
     }
     return ok;
+}
+
+const inputs *reader_inputs(const reader *reader)
+{
+    return &reader->inputs;
+}
+
+const char *reader_verbatim(const reader *reader)
+{
+    return reader->verbatim;
 }
 
 bool reader_finished(const reader *reader)

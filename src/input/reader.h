@@ -38,6 +38,10 @@ entry_sink keep_entries;
 bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, void *context,
                        cofi_error *error);
 
+/* For a sink: the file under way, and when copying, what verbatim.h kept of its entries. */
+const inputs *reader_inputs(const reader *reader);
+const char *reader_verbatim(const reader *reader);
+
 bool reader_finished(const reader *reader);
 row_counts reader_counts(const reader *reader);
 

@@ -36,6 +36,7 @@ Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
             "r.csv");
     succeed("xz -k -0 r.csv && seq 200000 | sed 's/.*/item-&,the title of item &/' > titles.csv");
     check_least_budget("cofi convert r.csv.xz -o data --force --names titles.csv");
+    check_least_budget("cofi split r.csv.xz --train /dev/null --test t.csv --leave-out 1");
     check_least_budget("cofi train data -o m --force --epochs 1 --rank 40");
     check_least_budget("cofi predict m r.csv -o /dev/null");
     check_least_budget("cofi eval m r.csv");

@@ -121,6 +121,12 @@ static void after_predict(bool succeeded)
     succeed("[ ! -e .m.cofi-partial ] && { [ ! -e m ] || cofi predict new r.csv | cmp - m; }");
 }
 
+static void after_split(bool succeeded)
+{
+    cr_assert(!succeeded || (access("m", F_OK) == 0 && access("t", F_OK) == 0));
+    succeed("{ [ ! -e m ] || cmp m whole.m; } && { [ ! -e t ] || cmp t whole.t; }");
+}
+
 Test(faults, leave_a_new_store_whole_or_absent)
 {
     inject_all("true", "convert r.csv -o m", after_convert);
@@ -160,6 +166,13 @@ Test(faults, leave_predictions_whole_or_absent)
 {
     prepare();
     inject_each("memory", "true", "predict new r.csv -o m", after_predict);
+}
+
+Test(faults, leave_each_side_of_a_split_whole_or_absent)
+{
+    make_ratings("r.csv", 20, 20, 100);
+    succeed("cofi split r.csv --train whole.m --test whole.t");
+    inject_each("memory", "rm -f t", "split r.csv --train m --test t", after_split);
 }
 
 Test(faults, such_as_a_file_size_limit_keep_the_last_checkpoint)

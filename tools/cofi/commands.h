@@ -11,6 +11,7 @@ int predict_command(int argc, char **argv);
 int recommend_command(int argc, char **argv);
 int similar_command(int argc, char **argv);
 int tune_command(int argc, char **argv);
+int split_command(int argc, char **argv);
 int cost_command(int argc, char **argv);
 int export_command(int argc, char **argv);
 int heatmap_command(int argc, char **argv);

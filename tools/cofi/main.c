@@ -18,6 +18,7 @@ static const struct command {
     {"recommend", recommend_command, "list the best items for users, known or new"},
     {"similar", similar_command, "list the nearest neighbours of items or users"},
     {"tune", tune_command, "choose settings by cross-validation"},
+    {"split", split_command, "divide ratings into a training set and a test set"},
     {"cost", cost_command, "measure the objective and its gradient"},
     {"export", export_command, "write a store's ratings or a model's factors for other programs"},
     {"heatmap", heatmap_command, "draw the predicted ratings of models"},

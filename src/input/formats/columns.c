@@ -87,6 +87,20 @@ size_t columns_find_ids(const cells *row, side side)
     return NO_COLUMN;
 }
 
+cofi_text columns_value_name(const layout *layout)
+{
+    const cofi_text usual = {"rating", strlen("rating")}, *header = layout->header.data;
+    if (!header || layout->input->wide)
+        return usual;
+    cofi_text name = header[layout->column[RATING_COLUMN]];
+    bool kept = name.size && name.size < NAME_BYTES && isalpha((unsigned char)*name.bytes) &&
+                !name_is_among(name, known_names[RATING_COLUMN][0]) &&
+                !name_is_among(name, never_ratings);
+    for (int role = 0; role < ROLES; role++)
+        kept &= role == RATING_COLUMN || !is_usual(name, role);
+    return kept ? name : usual;
+}
+
 typedef struct {
     layout *layout;
     const char *name;
@@ -296,7 +310,8 @@ bool columns_choose(layout *layout, const beginning *start, cofi_error *error)
     choice choice = {layout, start->name, start->sample, layout->header.data};
     choice.settled[RATING_COLUMN] = layout->reading == READ_PAIRS;
     choice.settled[TIME_COLUMN] =
-        layout->reading != READ_TO_STORE || layout->input->duplicates != COFI_DUPLICATES_LATEST;
+        !is_copying(layout->reading) &&
+        (layout->reading != READ_TO_STORE || layout->input->duplicates != COFI_DUPLICATES_LATEST);
     for (int role = 0; role < ROLES; role++)
         layout->column[role] = NO_COLUMN;
 

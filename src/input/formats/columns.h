@@ -16,4 +16,7 @@ size_t columns_find_ids(const cells *row, side side);
 /* Fills in the columns and the description, from the header, the width and the sample. */
 bool columns_choose(layout *layout, const beginning *start, cofi_error *error);
 
+/* What a copy calls the rating column: its own name where that says more, as "plays" does. */
+cofi_text columns_value_name(const layout *layout);
+
 #endif

@@ -57,7 +57,12 @@ static bool parse(parser *parser, const layout *layout, cofi_error *error)
 
 bool netflix_study(layout *layout, beginning *start, cofi_error *error)
 {
-    (void)start, (void)error;
+    (void)error;
+    const char *ignored = layout->input->time_column;
+    sample_split(start->sample, start->text, ',');
+    if (sample_mostly(start->sample, 1, 2, looks_like_time) &&
+        !(ignored && strcmp(ignored, "none") == 0))
+        layout->column[TIME_COLUMN] = 2;
     layout->parse = parse;
     layout->prepare = prepare;
     layout->separator = ',';
