@@ -11,17 +11,17 @@ enum { MANY = 3 * LEAST_PAIRS };
 static job work;
 static folder *scratch;
 
-static ledger open_ledger(size_t leave_out)
+static logbook open_logbook(size_t leave_out)
 {
-    ledger ledger = {&work, 1, leave_out};
+    logbook logbook = {&work, 1, leave_out};
     assert_done(job_begin(&work, NULL, &error) && (scratch = folder_temporary(&error)) &&
-                ledger_open(&ledger, scratch, ledger_memory(), &error));
-    return ledger;
+                logbook_open(&logbook, scratch, logbook_memory(), &error));
+    return logbook;
 }
 
-static void add(ledger *ledger, uint64_t user, uint64_t item, uint64_t time)
+static void add(logbook *logbook, uint64_t user, uint64_t item, uint64_t time)
 {
-    if (!ledger_add(ledger, (uint64_t[]){user, item}, time, &error))
+    if (!logbook_add(logbook, (uint64_t[]){user, item}, time, &error))
         cr_assert_fail("%s", error.message);
 }
 
@@ -47,35 +47,35 @@ static bool tally_slice(void *context, slice *slice, cofi_error *failure)
 }
 
 /* With the least table. */
-static tally visit_and_close(ledger *ledger)
+static tally visit_and_close(logbook *logbook)
 {
     tally tally = {0};
-    assert_done(ledger_start_gathering(ledger, (allowance){1, 0}, &error) &&
-                ledger_visit(ledger, 0, ~(rank)0, tally_slice, &tally, &error));
-    ledger_close(ledger);
+    assert_done(logbook_start_gathering(logbook, (allowance){1, 0}, &error) &&
+                logbook_visit(logbook, 0, ~(rank)0, tally_slice, &tally, &error));
+    logbook_close(logbook);
     folder_close(scratch);
     return tally;
 }
 
 Test(split_parts, slice_a_part_that_outgrows_the_table)
 {
-    ledger ledger = open_ledger(1);
+    logbook logbook = open_logbook(1);
     for (uint64_t item = 1; item <= 2; item++)
         for (uint64_t user = 0; user < MANY; user++)
-            add(&ledger, random_mix(user) >> 10, item, item);
-    tally tally = visit_and_close(&ledger);
+            add(&logbook, random_mix(user) >> 10, item, item);
+    tally tally = visit_and_close(&logbook);
     cr_assert_gt(tally.slices, 4);
     cr_assert(tally.rows == 2UL * MANY && tally.tested == MANY && tally.sum_of_items == 2UL * MANY);
 }
 
 Test(split_parts, find_the_latest_of_a_user_who_outgrows_the_table)
 {
-    ledger ledger = open_ledger(3);
+    logbook logbook = open_logbook(3);
     for (uint64_t item = 1; item <= MANY; item++)
-        add(&ledger, 7, item, item == 10 ? 2UL * MANY : item);
-    add(&ledger, 7, 1, 2UL * MANY); /* long since dropped */
-    add(&ledger, 7, 10, 0);
-    tally tally = visit_and_close(&ledger);
+        add(&logbook, 7, item, item == 10 ? 2UL * MANY : item);
+    add(&logbook, 7, 1, 2UL * MANY); /* long since dropped */
+    add(&logbook, 7, 10, 0);
+    tally tally = visit_and_close(&logbook);
     cr_assert(tally.tested == 5 && tally.sum_of_items == 2 * 1 + 2 * 10 + MANY);
 }
 

@@ -1,4 +1,4 @@
-/* A weighted selection: each pass over the ledger narrows the search to one bin of a histogram. */
+/* A weighted selection: each pass over the logbook narrows the search to one bin of a histogram. */
 #include "jobs/split/cut.h"
 
 enum { BINS = 1 << 14 };
@@ -16,7 +16,7 @@ typedef struct {
 /* Of the pairs in a band that the cut has not taken. */
 typedef struct {
     cut *cut;
-    ledger *ledger;
+    logbook *logbook;
     band band;
     int shift;
     buffer found; /* findings for each lane, which end up in the first */
@@ -72,7 +72,7 @@ static bool survey_slice(void *context, slice *slice, cofi_error *error)
 
 static const findings *survey_band(survey *survey, band band, cofi_error *error)
 {
-    int lanes = survey->ledger->lanes;
+    int lanes = survey->logbook->lanes;
     findings *found = buffer_resize(&survey->found, (size_t)lanes * sizeof *found, error);
     if (!found)
         return NULL;
@@ -80,7 +80,7 @@ static const findings *survey_band(survey *survey, band band, cofi_error *error)
     survey->band = band;
     for (survey->shift = 0; (band.most - band.least) >> survey->shift >= BINS;)
         survey->shift++;
-    if (!ledger_visit(survey->ledger, band.least, band.most, survey_slice, survey, error))
+    if (!logbook_visit(survey->logbook, band.least, band.most, survey_slice, survey, error))
         return NULL;
     for (int lane = 1; lane < lanes; lane++) {
         for (size_t i = 0; i < BINS; i++)
@@ -129,11 +129,11 @@ static band between(uint64_t earliest, uint64_t latest, uint64_t most_rows)
     return (band){rank_at(earliest, 0), rank_at(latest, UINT64_MAX), most_rows};
 }
 
-bool cut_for_rows(cut *cut, ledger *ledger, uint64_t rows, cofi_error *error)
+bool cut_for_rows(cut *cut, logbook *logbook, uint64_t rows, cofi_error *error)
 {
-    survey survey = {cut, ledger};
+    survey survey = {cut, logbook};
     bin stop = {0};
-    bool ok = take_highest(&survey, between(ledger->earliest, ledger->latest, UINT64_MAX), &rows,
+    bool ok = take_highest(&survey, between(logbook->earliest, logbook->latest, UINT64_MAX), &rows,
                            &stop, error);
     uint64_t time = time_of(stop.most);
     /* Only pairs that share a rank, and so go together, could stop a round twice in one place. */

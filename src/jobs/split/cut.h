@@ -2,7 +2,7 @@
 #ifndef JOBS_SPLIT_CUT_H
 #define JOBS_SPLIT_CUT_H
 
-#include "jobs/split/ledger.h"
+#include "jobs/split/logbook.h"
 
 /* The pairs with a rank from `least` to `most` that have at most `most_rows` rows. */
 typedef struct {
@@ -31,13 +31,13 @@ static inline bool cut_takes(const cut *cut, const pair *pair)
 
 bool cut_from(cut *cut, rank least, cofi_error *error);
 
-/* What each of the ledger's lanes needs for the next. */
+/* What each of the logbook's lanes needs for the next. */
 size_t cut_lane_memory(void);
 
 /*
  * Takes pairs from the highest down until one has too many rows. Among the rest at that one's time,
  * it takes each that still fits, and last the smallest if that comes nearer to `rows`.
  */
-bool cut_for_rows(cut *cut, ledger *ledger, uint64_t rows, cofi_error *error);
+bool cut_for_rows(cut *cut, logbook *logbook, uint64_t rows, cofi_error *error);
 
 #endif

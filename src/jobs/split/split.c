@@ -1,7 +1,7 @@
 /*
  * A split has three phases, each within the budget:
  *
- *     read     spool each row twice: as a line in the transcript, and as a note in the ledger
+ *     read     spool each row twice: as a line in the transcript, and as a note in the logbook
  *     choose   gather the notes into pairs, find the cut, and record which rows are tested
  *     write    deal the lines out to the two files
  */
@@ -29,7 +29,7 @@ typedef struct {
     reader *reader;
     uint64_t most_ids[SIDES];
     transcript *transcript;
-    ledger ledger;
+    logbook logbook;
     cut cut;
     roster rosters[SIDES];
     verdicts *verdicts;
@@ -80,11 +80,11 @@ static size_t reading_lane_memory(void)
 static bool plan(split *split, cofi_error *error)
 {
     allowance granted;
-    split->job.held += transcript_memory() + ledger_memory();
+    split->job.held += transcript_memory() + logbook_memory();
     if (!job_plan(&split->job, reader_memory() + reading_lane_memory(), 0, &granted, error))
         return false;
-    size_t more = smaller(granted.spare / 2, most_note_buffers - ledger_memory());
-    split->note_buffers = ledger_memory() + more;
+    size_t more = smaller(granted.spare / 2, most_note_buffers - logbook_memory());
+    split->note_buffers = logbook_memory() + more;
     split->job.held += more;
     return true;
 }
@@ -108,7 +108,7 @@ static bool take_rows(void *context, const stamped_entry *entries, size_t count,
                                      reader_id(split->reader, ITEMS, entries[i].entry.of[ITEMS])};
         ok =
             transcript_add(split->transcript, id, verbatim_next(&kept), error) &&
-            ledger_add(&split->ledger, (uint64_t[]){fingerprint(id[USERS]), fingerprint(id[ITEMS])},
+            logbook_add(&split->logbook, (uint64_t[]){fingerprint(id[USERS]), fingerprint(id[ITEMS])},
                        by_time ? ordered_time(entries[i].stamp) : 0, error);
     }
     return ok;
@@ -130,12 +130,12 @@ static bool read_batches(split *split, cofi_error *error)
 static bool read_phase(split *split, cofi_error *error)
 {
     reading reading = split->options.by == COFI_SPLIT_TIME ? READ_TO_COPY_TIMED : READ_TO_COPY;
-    split->ledger = (ledger){&split->job, random_mix((uint64_t)split->options.seed),
+    split->logbook = (logbook){&split->job, random_mix((uint64_t)split->options.seed),
                              (size_t)split->options.leave_out};
     allowance granted;
     bool ok = job_plan(&split->job, reader_memory(), reading_lane_memory(), &granted, error) &&
               (split->transcript = transcript_create(split->scratch, error)) &&
-              ledger_open(&split->ledger, split->scratch, split->note_buffers, error) &&
+              logbook_open(&split->logbook, split->scratch, split->note_buffers, error) &&
               (split->reader = reader_open(split->input, reading, &split->job, granted, error)) &&
               read_batches(split, error);
     reader_close(split->reader);
@@ -146,14 +146,14 @@ static bool read_phase(split *split, cofi_error *error)
 static bool find_cut(split *split, cofi_error *error)
 {
     const cofi_split_options *options = &split->options;
-    /* The ledger itself drops the pairs that are not left out. */
+    /* The logbook itself drops the pairs that are not left out. */
     if (options->leave_out)
         return cut_from(&split->cut, 0, error);
     if (options->after)
         return cut_from(&split->cut, rank_at(ordered_time(split->after) + 1, 0), error);
     double fraction = isnan(options->test_fraction) ? usual_test_fraction : options->test_fraction;
-    return cut_for_rows(&split->cut, &split->ledger,
-                        (uint64_t)llround(fraction * (double)split->ledger.rows), error);
+    return cut_for_rows(&split->cut, &split->logbook,
+                        (uint64_t)llround(fraction * (double)split->logbook.rows), error);
 }
 
 static bool judge_group(split *split, const slice *slice, const note_group *group,
@@ -186,8 +186,8 @@ static bool judge_slice(void *split, slice *slice, cofi_error *error)
 
 static bool prepare_choice(split *split, cofi_error *error)
 {
-    size_t shared = verdicts_memory(split->ledger.rows) + (size_t)SIDES * ROSTER_LEAST_BYTES,
-           per_lane = ledger_lane_memory() + cut_lane_memory();
+    size_t shared = verdicts_memory(split->logbook.rows) + (size_t)SIDES * ROSTER_LEAST_BYTES,
+           per_lane = logbook_lane_memory() + cut_lane_memory();
     allowance granted;
     if (!job_plan(&split->job, shared + per_lane, 0, &granted, error))
         return false;
@@ -198,17 +198,17 @@ static bool prepare_choice(split *split, cofi_error *error)
         shared += split->rosters[side].capacity * sizeof(uint64_t) - ROSTER_LEAST_BYTES;
     }
     return job_plan(&split->job, shared, per_lane, &granted, error) &&
-           (split->verdicts = verdicts_create(split->scratch, split->ledger.rows, error)) &&
-           ledger_start_gathering(&split->ledger, granted, error);
+           (split->verdicts = verdicts_create(split->scratch, split->logbook.rows, error)) &&
+           logbook_start_gathering(&split->logbook, granted, error);
 }
 
 static bool choose_phase(split *split, cofi_error *error)
 {
     cofi_split_summary *summary = &split->summary;
     if (!prepare_choice(split, error) || !find_cut(split, error) ||
-        !ledger_visit(&split->ledger, 0, ~(rank)0, judge_slice, split, error))
+        !logbook_visit(&split->logbook, 0, ~(rank)0, judge_slice, split, error))
         return false;
-    ledger_close(&split->ledger);
+    logbook_close(&split->logbook);
     summary->unseen_counted =
         roster_count_untrained(&split->rosters[USERS], &summary->unseen_users) &&
         roster_count_untrained(&split->rosters[ITEMS], &summary->unseen_items);
@@ -238,7 +238,7 @@ static void split_free(split *split)
     roster_free(&split->rosters[USERS]);
     roster_free(&split->rosters[ITEMS]);
     buffer_free(&split->cut.bands);
-    ledger_close(&split->ledger);
+    logbook_close(&split->logbook);
     transcript_close(split->transcript);
     cofi_output_close(split->outputs[TRAIN]);
     cofi_output_close(split->outputs[TEST]);

@@ -4,8 +4,8 @@
  * A slice has all the rows of its pairs, and under leave-out all the pairs of its users. It is a
  * whole part, unless that outgrows the table.
  */
-#ifndef JOBS_SPLIT_LEDGER_H
-#define JOBS_SPLIT_LEDGER_H
+#ifndef JOBS_SPLIT_LOGBOOK_H
+#define JOBS_SPLIT_LOGBOOK_H
 
 #include "base/job.h"
 #include "base/spool.h"
@@ -28,10 +28,10 @@ typedef struct {
 
     int lanes;
     struct slice *slices; /* one for each lane */
-} ledger;
+} logbook;
 
 typedef struct slice {
-    const ledger *ledger;
+    const logbook *logbook;
     int lane;
     uint64_t first, last; /* lots, or under leave-out users */
     pair_table pairs;     /* under leave-out, only those that are left out */
@@ -39,23 +39,23 @@ typedef struct slice {
 } slice;
 
 /* The least that the notes need, and that each lane does for gathering. */
-size_t ledger_memory(void);
-size_t ledger_lane_memory(void);
+size_t logbook_memory(void);
+size_t logbook_lane_memory(void);
 
-bool ledger_open(ledger *ledger, folder *scratch, size_t memory, cofi_error *error);
-void ledger_close(ledger *ledger);
+bool logbook_open(logbook *logbook, folder *scratch, size_t memory, cofi_error *error);
+void logbook_close(logbook *logbook);
 
-bool ledger_add(ledger *ledger, const uint64_t id[SIDES], uint64_t time, cofi_error *error);
+bool logbook_add(logbook *logbook, const uint64_t id[SIDES], uint64_t time, cofi_error *error);
 
 /* After the last row. The tables may share `granted.spare`. */
-bool ledger_start_gathering(ledger *ledger, allowance granted, cofi_error *error);
-void ledger_stop_gathering(ledger *ledger);
+bool logbook_start_gathering(logbook *logbook, allowance granted, cofi_error *error);
+void logbook_stop_gathering(logbook *logbook);
 
 /* Runs on several threads at once. */
 typedef bool slice_visitor(void *context, slice *slice, cofi_error *error);
 
 /* Visits at least every slice that has a pair with a rank from `least` to `most`. */
-bool ledger_visit(ledger *ledger, rank least, rank most, slice_visitor *visit, void *context,
+bool logbook_visit(logbook *logbook, rank least, rank most, slice_visitor *visit, void *context,
                   cofi_error *error);
 
 enum { GROUP_NOTES = 256 };

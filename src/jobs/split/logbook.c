@@ -1,4 +1,4 @@
-#include "jobs/split/ledger.h"
+#include "jobs/split/logbook.h"
 
 #include "base/arithmetic.h"
 #include "base/pipeline.h"
@@ -9,88 +9,88 @@ enum { PART_BITS = 10, PARTS = 1 << PART_BITS, PART_SHIFT = 64 - PART_BITS };
 /* Once the notes outgrow the page cache, each chunk is a read from the disk. */
 enum { LEAST_CHUNK_BYTES = 8 * 1024 };
 
-size_t ledger_memory(void)
+size_t logbook_memory(void)
 {
     return spool_least_memory(PARTS) + (size_t)PARTS * LEAST_CHUNK_BYTES;
 }
 
-size_t ledger_lane_memory(void)
+size_t logbook_lane_memory(void)
 {
     return sizeof(slice) + SPOOL_MOST_CHUNK + (size_t)LEAST_PAIRS * BYTES_PER_PAIR;
 }
 
-bool ledger_open(ledger *ledger, folder *scratch, size_t memory, cofi_error *error)
+bool logbook_open(logbook *logbook, folder *scratch, size_t memory, cofi_error *error)
 {
-    ledger->earliest = UINT64_MAX;
-    ledger->notes = spool_create(scratch, PARTS, memory, error);
-    return ledger->notes;
+    logbook->earliest = UINT64_MAX;
+    logbook->notes = spool_create(scratch, PARTS, memory, error);
+    return logbook->notes;
 }
 
-void ledger_close(ledger *ledger)
+void logbook_close(logbook *logbook)
 {
-    ledger_stop_gathering(ledger);
-    spool_close(ledger->notes);
-    ledger->notes = NULL;
+    logbook_stop_gathering(logbook);
+    spool_close(logbook->notes);
+    logbook->notes = NULL;
 }
 
 /* No two items of a user draw the same lot. */
-static pair pair_of(const ledger *ledger, const noted_row *row)
+static pair pair_of(const logbook *logbook, const noted_row *row)
 {
-    uint64_t lot = random_at(random_at(ledger->seed, row->id[USERS]), row->id[ITEMS]);
+    uint64_t lot = random_at(random_at(logbook->seed, row->id[USERS]), row->id[ITEMS]);
     return (pair){row->id[USERS], lot, row->time, 1};
 }
 
 /* What parts and slices are ranges of. */
-static uint64_t address_of(const ledger *ledger, pair pair)
+static uint64_t address_of(const logbook *logbook, pair pair)
 {
-    return ledger->leave_out ? pair.user : pair.lot;
+    return logbook->leave_out ? pair.user : pair.lot;
 }
 
-bool ledger_add(ledger *ledger, const uint64_t id[SIDES], uint64_t time, cofi_error *error)
+bool logbook_add(logbook *logbook, const uint64_t id[SIDES], uint64_t time, cofi_error *error)
 {
-    noted_row row = {{id[USERS], id[ITEMS]}, time, ledger->rows++};
-    ledger->earliest = smaller(ledger->earliest, time);
-    ledger->latest = larger(ledger->latest, time);
-    return spool_append(ledger->notes, address_of(ledger, pair_of(ledger, &row)) >> PART_SHIFT,
+    noted_row row = {{id[USERS], id[ITEMS]}, time, logbook->rows++};
+    logbook->earliest = smaller(logbook->earliest, time);
+    logbook->latest = larger(logbook->latest, time);
+    return spool_append(logbook->notes, address_of(logbook, pair_of(logbook, &row)) >> PART_SHIFT,
                         &row, sizeof row, error);
 }
 
-static uint64_t rows_in(const ledger *ledger, size_t part)
+static uint64_t rows_in(const logbook *logbook, size_t part)
 {
-    return spool_size(ledger->notes, part) / sizeof(noted_row);
+    return spool_size(logbook->notes, part) / sizeof(noted_row);
 }
 
-bool ledger_start_gathering(ledger *ledger, allowance granted, cofi_error *error)
+bool logbook_start_gathering(logbook *logbook, allowance granted, cofi_error *error)
 {
     size_t lanes = (size_t)granted.threads, largest = 0;
     for (size_t part = 0; part < PARTS; part++)
-        largest = larger(largest, rows_in(ledger, part));
+        largest = larger(largest, rows_in(logbook, part));
     size_t capacity = smaller(largest, LEAST_PAIRS + granted.spare / lanes / BYTES_PER_PAIR);
 
-    bool ok = (ledger->slices = allocate(lanes, sizeof(slice), error));
-    for (; ok && ledger->lanes < granted.threads; ledger->lanes++) {
-        slice *slice = &ledger->slices[ledger->lanes];
-        slice->ledger = ledger;
-        slice->lane = ledger->lanes;
+    bool ok = (logbook->slices = allocate(lanes, sizeof(slice), error));
+    for (; ok && logbook->lanes < granted.threads; logbook->lanes++) {
+        slice *slice = &logbook->slices[logbook->lanes];
+        slice->logbook = logbook;
+        slice->lane = logbook->lanes;
         ok = pair_table_create(&slice->pairs, capacity, error);
     }
     return ok;
 }
 
-void ledger_stop_gathering(ledger *ledger)
+void logbook_stop_gathering(logbook *logbook)
 {
-    for (int lane = 0; lane < ledger->lanes; lane++) {
-        pair_table_free(&ledger->slices[lane].pairs);
-        spool_cursor_free(&ledger->slices[lane].cursor);
+    for (int lane = 0; lane < logbook->lanes; lane++) {
+        pair_table_free(&logbook->slices[lane].pairs);
+        spool_cursor_free(&logbook->slices[lane].cursor);
     }
-    free(ledger->slices);
-    ledger->slices = NULL;
-    ledger->lanes = 0;
+    free(logbook->slices);
+    logbook->slices = NULL;
+    logbook->lanes = 0;
 }
 
 void slice_rewind(slice *slice)
 {
-    spool_rewind(&slice->cursor, slice->ledger->notes, slice->first >> PART_SHIFT);
+    spool_rewind(&slice->cursor, slice->logbook->notes, slice->first >> PART_SHIFT);
 }
 
 bool slice_read(slice *slice, note_group *group, cofi_error *error)
@@ -99,10 +99,10 @@ bool slice_read(slice *slice, note_group *group, cofi_error *error)
     if (!spool_read(&slice->cursor, group->rows, count * sizeof(noted_row), error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        pair pair = pair_of(slice->ledger, &group->rows[i]);
+        pair pair = pair_of(slice->logbook, &group->rows[i]);
         group->rows[kept] = group->rows[i];
         group->pairs[kept] = pair;
-        kept += address_of(slice->ledger, pair) - slice->first <= slice->last - slice->first;
+        kept += address_of(slice->logbook, pair) - slice->first <= slice->last - slice->first;
     }
     group->count = kept;
     return true;
@@ -114,7 +114,7 @@ bool slice_read(slice *slice, note_group *group, cofi_error *error)
  */
 static bool make_room(slice *slice)
 {
-    size_t leave_out = slice->ledger->leave_out;
+    size_t leave_out = slice->logbook->leave_out;
     if (leave_out)
         pair_table_keep_highest(&slice->pairs, leave_out + 1, 0);
     return slice->pairs.count <= slice->pairs.capacity / 2;
@@ -122,9 +122,9 @@ static bool make_room(slice *slice)
 
 static bool gather(slice *slice, bool *fits, cofi_error *error)
 {
-    const ledger *ledger = slice->ledger;
+    const logbook *logbook = slice->logbook;
     note_group group;
-    pair_table_clear(&slice->pairs, rows_in(ledger, slice->first >> PART_SHIFT));
+    pair_table_clear(&slice->pairs, rows_in(logbook, slice->first >> PART_SHIFT));
     slice_rewind(slice);
     for (*fits = true; *fits && slice->cursor.left;) {
         if (!slice_read(slice, &group, error))
@@ -133,13 +133,13 @@ static bool gather(slice *slice, bool *fits, cofi_error *error)
             *fits = pair_table_add(&slice->pairs, group.pairs[i]) ||
                     (make_room(slice) && pair_table_add(&slice->pairs, group.pairs[i]));
     }
-    if (*fits && ledger->leave_out)
-        pair_table_keep_highest(&slice->pairs, ledger->leave_out, 1);
+    if (*fits && logbook->leave_out)
+        pair_table_keep_highest(&slice->pairs, logbook->leave_out, 1);
     return true;
 }
 
 typedef struct {
-    ledger *ledger;
+    logbook *logbook;
     size_t first_part, parts;
     slice_visitor *visit;
     void *context;
@@ -148,7 +148,7 @@ typedef struct {
 static bool visit_part(void *context, turn *turn, cofi_error *error)
 {
     const tour *tour = context;
-    slice *slice = &tour->ledger->slices[turn->lane];
+    slice *slice = &tour->logbook->slices[turn->lane];
     uint64_t part = tour->first_part + turn->number, whole = (uint64_t)1 << PART_SHIFT;
     for (uint64_t done = 0, width = whole; done < whole;) {
         bool fits;
@@ -167,19 +167,19 @@ static bool visit_part(void *context, turn *turn, cofi_error *error)
 static bool report_part(void *context, turn *turn, cofi_error *error)
 {
     const tour *tour = context;
-    return job_progress(tour->ledger->job,
+    return job_progress(tour->logbook->job,
                         (cofi_progress){"choosing", "parts", turn->number + 1, tour->parts}, error);
 }
 
-bool ledger_visit(ledger *ledger, rank least, rank most, slice_visitor *visit, void *context,
+bool logbook_visit(logbook *logbook, rank least, rank most, slice_visitor *visit, void *context,
                   cofi_error *error)
 {
-    tour tour = {ledger, 0, PARTS, visit, context};
+    tour tour = {logbook, 0, PARTS, visit, context};
     /* At one time, a range of ranks is a range of lots. */
-    if (!ledger->leave_out && time_of(least) == time_of(most)) {
+    if (!logbook->leave_out && time_of(least) == time_of(most)) {
         tour.first_part = (uint64_t)least >> PART_SHIFT;
         tour.parts = ((uint64_t)most >> PART_SHIFT) - tour.first_part + 1;
     }
-    return pipeline_run((pipeline){NULL, visit_part, report_part, &tour}, tour.parts, ledger->lanes,
+    return pipeline_run((pipeline){NULL, visit_part, report_part, &tour}, tour.parts, logbook->lanes,
                         error);
 }
