@@ -5,6 +5,16 @@
 
 #include <limits.h>
 
+static const field adapted_fields[] = {
+    {"lambda", FIELD_REAL, offsetof(adapted_penalties, lambda)},
+    {"lambda_per_rating", FIELD_REAL, offsetof(adapted_penalties, lambda_per_rating)},
+    {"lambda_bias", FIELD_REAL, offsetof(adapted_penalties, lambda_bias)},
+    {"typical_user", FIELD_REAL, offsetof(adapted_penalties, typical[USERS])},
+    {"typical_item", FIELD_REAL, offsetof(adapted_penalties, typical[ITEMS])},
+    {"leverage", FIELD_REAL, offsetof(adapted_penalties, leverage)},
+    {0},
+};
+
 static const field checkpoint_fields[] = {
     {"factors", FIELD_STRUCT, offsetof(checkpoint, factors), .fields = pack_name_fields},
     {"digest", FIELD_TEXT, offsetof(checkpoint, digest), .size = DIGEST_BYTES},
@@ -16,6 +26,7 @@ static const field checkpoint_fields[] = {
     {"decay_from", FIELD_INT, offsetof(checkpoint, state.decay_from)},
     {"decay_to", FIELD_INT, offsetof(checkpoint, state.decay_to)},
     {"has_planes", FIELD_FLAG, offsetof(checkpoint, state.has_planes)},
+    {"adapted", FIELD_STRUCT, offsetof(checkpoint, state.adapted), .fields = adapted_fields},
     {"cost", FIELD_REAL, offsetof(checkpoint, state.cost)},
     {"steepness", FIELD_REAL, offsetof(checkpoint, state.steepness)},
     {"chain_from", FIELD_INT, offsetof(checkpoint, state.chain_from)},
@@ -40,6 +51,7 @@ static const field run_fields[] = {
     {"written_by", FIELD_TEXT, AT(written_by), .size = VERSION_BYTES},
     {"settings", FIELD_STRUCT, AT(settings), .fields = settings_fields},
     {"first_plan", FIELD_INT, AT(first_plan)},
+    {"adapts", FIELD_FLAG, AT(adapts)},
     {"memory", FIELD_LONG, AT(memory)},
     {"device", FIELD_CHOICE, AT(device.kind), .names = cofi_device_names},
     {"device_memory", FIELD_LONG, AT(device.memory)},

@@ -6,6 +6,13 @@
 
 #include <cofi/inspect.h>
 
+/* What sgd has learned so far, in a run that adapts. */
+typedef struct {
+    double lambda, lambda_per_rating, lambda_bias;
+    double typical[SIDES]; /* ratings in a row */
+    double leverage;       /* the share of a rating that returns in its own prediction */
+} adapted_penalties;
+
 /* Beside the factors, all that a run needs in order to carry on. */
 typedef struct {
     int epoch;    /* finished so far */
@@ -15,6 +22,7 @@ typedef struct {
     double squared_error; /* up to that position */
 
     int decay_from, decay_to; /* for sgd: the epochs over which the rate is falling */
+    adapted_penalties adapted;
 
     bool has_planes; /* the solver's other planes, and its values below, are up to date */
     double steepness, cost;
@@ -51,6 +59,7 @@ typedef struct {
     char written_by[VERSION_BYTES]; /* the version of cofi; empty when there is no such run */
     cofi_settings settings;
     int first_plan; /* the epochs before any extension */
+    bool adapts;    /* over those epochs; `settings` shows the latest penalties */
     store_record store;
     pack_name validation; /* optional, like the checkpoints */
     checkpoint checkpoints[KEPT_CHECKPOINTS];

@@ -122,6 +122,7 @@ static bool plan_run(training *training, const cofi_input *ratings,
         !training_open_store(training, error) ||
         !settings_fill_defaults(&run->settings, &run->store.info, error))
         return false;
+    sgd_plan(run, options, given->model);
     run->first_plan = run->settings.epochs;
     explain_solver(training, options->settings.solver == COFI_SOLVER_USUAL);
     return training_take_validation(training, &options->validation, error);

@@ -69,6 +69,9 @@ solver_advance sgd_advance, full_batch_advance, als_advance, bayes_advance, ials
 
 size_t bayes_state_bytes(int rank);
 
+/* Once the defaults are filled in: revises those that sgd fits to the run. `from` may be NULL. */
+void sgd_plan(run_record *run, const cofi_train_options *options, const cofi_model *from);
+
 typedef struct {
     solver_advance *advance;
     size_t planes, kept_planes;    /* the second are those that a checkpoint needs */

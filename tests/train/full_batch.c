@@ -31,8 +31,9 @@ Test(full_batch, reaches_the_known_minimum_of_a_rank_one_matrix)
 Test(full_batch, cg_converges_in_fewer_epochs_than_gd_and_below_sgd)
 {
     make_ratings("r.csv", 600, 300, 40000);
-    double by_sgd =
-        json_figure(succeed("cofi train r.csv -o m -q && cofi cost r.csv --init m --json"), "cost");
+    double by_sgd = json_figure(
+        succeed("cofi train r.csv -o m -q --lambda-bias 3 && cofi cost r.csv --init m --json"),
+        "cost");
     double by_gd = final_cost("--solver gd --epochs 30");
     cr_assert_lt(final_cost("--solver cg --epochs 30"), by_gd);
 

@@ -78,3 +78,12 @@ Test(sgd, sets_one_lambda_to_zero_when_only_the_other_is_given)
     info = succeed("cofi train r.csv -o n --lambda-per-rating 0.5 -q && cofi info n --json");
     cr_assert(json_figure(info, "lambda") == 0 && json_figure(info, "lambda_per_rating") == 0.5);
 }
+
+Test(sgd, takes_enough_epochs_to_converge_on_a_few_ratings)
+{
+    const char *cost =
+        succeed("cp " SOURCE_FOLDER "/datasets/five-films.csv r.csv && "
+                "cofi train r.csv --wide --model item-mean --rank 2 --lambda 1 -o m -q && "
+                "cofi cost r.csv --wide --init m --json");
+    cr_assert_float_eq(json_figure(cost, "cost"), 10.3458, 0.01);
+}

@@ -1,0 +1,229 @@
+/*
+ * The penalty on the factors is a threshold on the singular values of the residual, and works best
+ * near the largest that noise alone would give: about the noise times the root of the ratings in a
+ * row (Candes and Plan 2010). So it follows the noise, as the training error shows it. The penalty
+ * on the biases is their evidence fixed point (MacKay 1992).
+ *
+ * Errors are relative to the scale of the ratings. The constants come from validation rows of real
+ * and generated sets, from a few ratings in a row to thousands.
+ */
+#include "train/adaptation.h"
+
+#include "model/model.h"
+#include "model/settings.h"
+#include "train/objective.h"
+
+#include <math.h>
+
+/* A run of the usual length and rank. */
+static const double usual_epochs = 20, usual_rank = 32, usual_rate = 0.15, usual_spread = 0.01;
+static const double most_rate = 0.3, most_spread = 0.06;
+
+static const double row_weight = 1.08, rating_weight = 0.31;
+static const double noise_power = 0.6, density_power = 0.4, imbalance_weight = 0.75;
+static const double least_noise = 1e-4; /* leaves a penalty on ratings that can be fitted exactly */
+
+/* A leverage of h hides about e^-h of the noise, and e^-2h of the error on unseen ratings. */
+static const double leverage_weight = 1.3, most_leverage = 8;
+
+static const double first_lambda_bias = 3;
+static const double bias_weight = 0.8; /* steps that stop short do the rest of the shrinking */
+
+static bool is_usual_sgd(const cofi_settings *settings)
+{
+    return settings->solver == COFI_SOLVER_SGD && settings_learn_biases(settings) &&
+           settings->schedule == COFI_SCHEDULE_LINEAR && settings->loss == COFI_LOSS_SQUARED &&
+           !settings->nonnegative;
+}
+
+static bool gives_penalty(const cofi_settings *asked)
+{
+    return !isnan(asked->lambda) || !isnan(asked->lambda_per_rating) || !isnan(asked->lambda_bias);
+}
+
+static void set_penalties(cofi_settings *settings, double lambda, double lambda_per_rating,
+                          double lambda_bias)
+{
+    settings->lambda = lambda;
+    settings->lambda_per_rating = lambda_per_rating;
+    settings->lambda_bias = lambda_bias;
+}
+
+/* From a small start the strong factors grow first, but a short run has no time for that. */
+static void fit_steps_to_length(cofi_settings *settings, const cofi_settings *asked, double scale)
+{
+    double haste = usual_epochs / settings->epochs;
+    double spread = fmin(usual_spread * haste, most_spread) * sqrt(usual_rank / settings->rank);
+    if (isnan(asked->learning_rate))
+        settings->learning_rate = fmin(usual_rate * sqrt(haste), most_rate) / scale;
+    if (isnan(asked->init_std))
+        settings->init_std = spread * sqrt(scale);
+}
+
+void adaptation_plan(run_record *run, const cofi_train_options *options, const cofi_model *from)
+{
+    cofi_settings *settings = &run->settings;
+    const cofi_settings *asked = &options->settings;
+    if (!is_usual_sgd(settings) || gives_penalty(asked))
+        return;
+    run->adapts = !options->init;
+    if (run->adapts)
+        fit_steps_to_length(settings, asked, settings_scale(settings, &run->store.info));
+    else if (from && is_usual_sgd(&from->settings))
+        set_penalties(settings, from->settings.lambda, from->settings.lambda_per_rating,
+                      from->settings.lambda_bias);
+}
+
+static double *sum_for(block_sums *sums, side side)
+{
+    return side == USERS ? &sums->first : &sums->second;
+}
+
+static bool add_roots(const void *context, const factors *factors, block_id id,
+                      const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
+{
+    (void)context, (void)factors, (void)error;
+    factor_block at = blocks[PARAMETERS];
+    double *sum = sum_for(sums, id.side);
+    for (size_t row = 0; row < at.count; row++)
+        *sum += sqrtf(at.terms[row].ratings);
+    return true;
+}
+
+static bool add_lengths(const void *context, const factors *factors, block_id id,
+                        const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
+{
+    (void)context, (void)factors, (void)error;
+    factor_block at = blocks[PARAMETERS];
+    double *sum = sum_for(sums, id.side);
+    for (size_t row = 0, k = 0; row < at.count; row++, k += at.stride)
+        *sum += at.terms[row].ratings * row_dot(at.rows + k, at.rows + k, at.stride);
+    return true;
+}
+
+/* A rare row's bias is still far from its fit, so it has little say. */
+static bool add_biases(const void *lambda_bias, const factors *factors, block_id id,
+                       const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
+{
+    (void)factors, (void)id, (void)error;
+    factor_block at = blocks[PARAMETERS];
+    for (const row_terms *row = at.terms; row < at.terms + at.count; row++) {
+        double fitted = row->ratings / (row->ratings + *(const double *)lambda_bias);
+        double say = fitted * fitted * fitted * fitted;
+        sums->first += say * fitted;
+        sums->second += say * row->bias * row->bias;
+    }
+    return true;
+}
+
+static bool survey(const training *training, block_task task, block_sums *sums, cofi_error *error)
+{
+    task.reads = PLANE(PARAMETERS);
+    return workspace_each_block(&training->workspace, task, sums, error);
+}
+
+static double scale_of(const training *training)
+{
+    return settings_scale(&training->run->settings, &training->run->store.info);
+}
+
+/* Stopping short is a penalty too, so a run whose steps add up to less needs less. */
+static double share_for_length(const training *training)
+{
+    const run_record *run = training->run;
+    double rate = ldexp(run->settings.learning_rate, -training->state.halvings);
+    double length = rate * scale_of(training) * run->first_plan / (usual_rate * usual_epochs);
+    return 1.2 * tanh(1.2 * length);
+}
+
+/* Only the penalty per rating restrains a side whose rows are far busier than the other's. */
+static double density_of(const double typical[SIDES])
+{
+    double user = sqrt(typical[USERS]), item = sqrt(typical[ITEMS]);
+    double imbalance = pow((user - item) / (user + item), 4);
+    return pow(user * item, density_power) / (1 + imbalance_weight * imbalance);
+}
+
+static void follow_noise(training *training, double squared_error)
+{
+    adapted_penalties *adapted = &training->state.adapted;
+    double noise = fmin(squared_error * exp(leverage_weight * adapted->leverage), 1);
+    double level = scale_of(training) * share_for_length(training) *
+                   pow(fmax(noise, least_noise), noise_power);
+    double density = density_of(adapted->typical);
+    adapted->lambda = row_weight * level * density;
+    adapted->lambda_per_rating = rating_weight * level / density;
+}
+
+static bool begin(training *training, cofi_error *error)
+{
+    adapted_penalties *adapted = &training->state.adapted;
+    block_sums roots;
+    if (!survey(training, (block_task){add_roots}, &roots, error))
+        return false;
+    *adapted = (adapted_penalties){.lambda_bias = first_lambda_bias};
+    for (side side = USERS; side <= ITEMS; side++)
+        adapted->typical[side] =
+            pow((double)training->run->store.info.ratings / *sum_for(&roots, side), 2);
+    follow_noise(training, 1);
+    return true;
+}
+
+/* That of a ridge regression for a typical row of each side, on rows of the other's mean length. */
+static bool measure_leverage(training *training, cofi_error *error)
+{
+    const cofi_settings *settings = &training->run->settings;
+    adapted_penalties *adapted = &training->state.adapted;
+    block_sums lengths;
+    if (!survey(training, (block_task){add_lengths}, &lengths, error))
+        return false;
+    double sum = 0;
+    for (side side = USERS; side <= ITEMS; side++) {
+        double n = adapted->typical[side];
+        double length =
+            *sum_for(&lengths, other_side(side)) / (double)training->run->store.info.ratings;
+        sum += length / (n * length / settings->rank + settings_penalty(settings, n)) +
+               1 / (n + settings->lambda_bias);
+    }
+    adapted->leverage = fmin(sum, most_leverage);
+    return true;
+}
+
+/* One imagined row holds the penalty near its first value where there is little to go on. */
+static bool follow_biases(training *training, double squared_error, cofi_error *error)
+{
+    adapted_penalties *adapted = &training->state.adapted;
+    block_sums sums;
+    if (!survey(training, (block_task){add_biases, &adapted->lambda_bias}, &sums, error))
+        return false;
+    double scale = scale_of(training);
+    double noise = fmax(squared_error * exp(adapted->leverage), least_noise);
+    double squares = sums.second / (bias_weight * noise * scale * scale);
+    adapted->lambda_bias = fmax((sums.first + 1) / (squares + 1 / first_lambda_bias), least_noise);
+    return true;
+}
+
+bool adaptation_apply(training *training, cofi_error *error)
+{
+    const run_state *state = &training->state;
+    if (!training->run->adapts)
+        return true;
+    if (state->epoch == 0 && state->position == 0 && !begin(training, error))
+        return false;
+    set_penalties(&training->run->settings, state->adapted.lambda, state->adapted.lambda_per_rating,
+                  state->adapted.lambda_bias);
+    return true;
+}
+
+bool adaptation_learn(training *training, double squared_error, cofi_error *error)
+{
+    int done = training->state.epoch;
+    if (!training->run->adapts || done >= training->run->first_plan)
+        return true;
+    /* The error is free, but a survey reads every row, from disk or from a GPU if need be. */
+    if ((done <= 2 || done % 4 == 0) &&
+        !(measure_leverage(training, error) && follow_biases(training, squared_error, error)))
+        return false;
+    follow_noise(training, squared_error);
+    return true;
+}
