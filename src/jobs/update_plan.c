@@ -11,6 +11,9 @@
  */
 static const double most_damping = 0.9;
 
+/* Past this, penalties that were adapted are adapted again, which takes a run of full length. */
+static const double most_growth = 1.5;
+
 /* The share of the ratings, old and new together, that have come, changed or gone. */
 static double changed_share(const cofi_store_info *before, const cofi_store_info *after,
                             uint64_t added)
@@ -35,6 +38,7 @@ void update_descend(run_record *run, const run_record *parent)
     const checkpoint *last = &parent->checkpoints[NEWEST];
     run->update.full_epochs =
         run_is_update(parent) ? parent->update.full_epochs : last->state.epoch;
+    run->update.adapted_to = parent->adapts ? parent->store.info.ratings : parent->update.adapted_to;
     memcpy(run->update.parent, last->digest, sizeof run->update.parent);
 }
 
@@ -52,6 +56,9 @@ void update_plan(run_record *run, const run_record *parent, uint64_t added, int 
 
     /* The best factors move by about the root of the share of the ratings that change. */
     double share = changed_share(&parent->store.info, &run->store.info, added), move = sqrt(share);
+    double growth = (double)run->store.info.ratings / (double)run->update.adapted_to;
+    run->adapts = run->update.adapted_to && !epochs && fmax(growth, 1 / growth) > most_growth;
+    move = run->adapts ? 1 : move;
     int full = run->update.full_epochs;
     settings->epochs =
         epochs ? epochs : (int)fmax(least_epochs(settings, full), round(move * full));

@@ -78,12 +78,13 @@ static void fill_for_ratings(cofi_settings *settings, const cofi_store_info *rat
     double spread = is_logistic ? 0.4 : ratings->deviation > 1e-30 ? ratings->deviation : scale;
     if (settings->model == COFI_MODEL_PLAIN)
         settings_default_penalties(settings, 0, 0.1 * spread, 0);
+    else if (settings->nonnegative) /* the bound is a penalty in itself */
+        settings_default_penalties(settings, 2 * spread, 0.015 * spread, 3);
     else
         settings_default_penalties(settings, 8 * spread, 0.03 * spread, is_logistic ? 1 : 3);
     default_to(&settings->init_std, 0.03 * sqrt(scale));
-    double rate =
-        (settings->schedule == COFI_SCHEDULE_LINEAR ? 0.15 : 0.02) * (is_logistic ? 3 : 1);
-    default_to(&settings->learning_rate, solver_is(settings, STOCHASTIC) ? rate / scale : 0);
+    double rate = settings->schedule == COFI_SCHEDULE_LINEAR ? 0.15 : 0.02;
+    default_to(&settings->learning_rate, solver_is(settings, STOCHASTIC) ? rate * settings_rate_unit(settings, scale) : 0);
 }
 
 static void fill_for_implicit(cofi_settings *settings, const cofi_store_info *ratings)

@@ -41,6 +41,7 @@ static const field checkpoint_fields[] = {
 static const field update_fields[] = {
     {"parent", FIELD_TEXT, offsetof(update_record, parent), .size = DIGEST_BYTES},
     {"full_epochs", FIELD_INT, offsetof(update_record, full_epochs)},
+    {"adapted_to", FIELD_LONG, offsetof(update_record, adapted_to)},
     {"damping", FIELD_REAL, offsetof(update_record, damping)},
     {"noise", FIELD_REAL, offsetof(update_record, noise)},
     {0},

@@ -45,6 +45,12 @@ void settings_default_penalties(cofi_settings *settings, double lambda, double l
 /* The size of what a model has to learn, in the ratings' units. Never 0. */
 double settings_scale(const cofi_settings *settings, const cofi_store_info *ratings);
 
+/* What a learning rate for standardised ratings is multiplied by. The logistic loss is flatter. */
+static inline double settings_rate_unit(const cofi_settings *settings, double scale)
+{
+    return settings->loss == COFI_LOSS_LOGISTIC ? 8 : 1 / scale;
+}
+
 /* The constant term of a prediction. An item's mean is that and a bias which is never changed. */
 float settings_mean(const cofi_settings *settings, const cofi_store_info *ratings);
 

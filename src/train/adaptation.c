@@ -32,8 +32,15 @@ static const double bias_weight = 0.8; /* steps that stop short do the rest of t
 static bool is_usual_sgd(const cofi_settings *settings)
 {
     return settings->solver == COFI_SOLVER_SGD && settings_learn_biases(settings) &&
-           settings->schedule == COFI_SCHEDULE_LINEAR && settings->loss == COFI_LOSS_SQUARED &&
+           settings->schedule == COFI_SCHEDULE_LINEAR && settings->loss != COFI_LOSS_ABSOLUTE &&
            !settings->nonnegative;
+}
+
+/* Of the loss at the mean. The logistic loss is like a squared error of that weight and noise. */
+static double curvature_of(const run_record *run)
+{
+    double likes = chance_of(settings_mean(&run->settings, &run->store.info));
+    return run->settings.loss == COFI_LOSS_LOGISTIC ? likes * (1 - likes) : 1;
 }
 
 static bool gives_penalty(const cofi_settings *asked)
@@ -55,7 +62,7 @@ static void fit_steps_to_length(cofi_settings *settings, const cofi_settings *as
     double haste = usual_epochs / settings->epochs;
     double spread = fmin(usual_spread * haste, most_spread) * sqrt(usual_rank / settings->rank);
     if (isnan(asked->learning_rate))
-        settings->learning_rate = fmin(usual_rate * sqrt(haste), most_rate) / scale;
+        settings->learning_rate = fmin(usual_rate * sqrt(haste), most_rate) * settings_rate_unit(settings, scale);
     if (isnan(asked->init_std))
         settings->init_std = spread * sqrt(scale);
 }
@@ -69,7 +76,7 @@ void adaptation_plan(run_record *run, const cofi_train_options *options, const c
     run->adapts = !options->init;
     if (run->adapts)
         fit_steps_to_length(settings, asked, settings_scale(settings, &run->store.info));
-    else if (from && is_usual_sgd(&from->settings))
+    else if (from && is_usual_sgd(&from->settings) && from->settings.loss == settings->loss)
         set_penalties(settings, from->settings.lambda, from->settings.lambda_per_rating,
                       from->settings.lambda_bias);
 }
@@ -132,7 +139,7 @@ static double share_for_length(const training *training)
 {
     const run_record *run = training->run;
     double rate = ldexp(run->settings.learning_rate, -training->state.halvings);
-    double length = rate * scale_of(training) * run->first_plan / (usual_rate * usual_epochs);
+    double length = rate / settings_rate_unit(&run->settings, scale_of(training)) * run->first_plan / (usual_rate * usual_epochs);
     return 1.2 * tanh(1.2 * length);
 }
 
@@ -148,7 +155,7 @@ static void follow_noise(training *training, double squared_error)
 {
     adapted_penalties *adapted = &training->state.adapted;
     double noise = fmin(squared_error * exp(leverage_weight * adapted->leverage), 1);
-    double level = scale_of(training) * share_for_length(training) *
+    double level = scale_of(training) * sqrt(curvature_of(training->run)) * share_for_length(training) *
                    pow(fmax(noise, least_noise), noise_power);
     double density = density_of(adapted->typical);
     adapted->lambda = row_weight * level * density;
@@ -161,10 +168,10 @@ static bool begin(training *training, cofi_error *error)
     block_sums roots;
     if (!survey(training, (block_task){add_roots}, &roots, error))
         return false;
-    *adapted = (adapted_penalties){.lambda_bias = first_lambda_bias};
+    *adapted = (adapted_penalties){.lambda_bias = first_lambda_bias * curvature_of(training->run)};
     for (side side = USERS; side <= ITEMS; side++)
         adapted->typical[side] =
-            pow((double)training->run->store.info.ratings / *sum_for(&roots, side), 2);
+            pow((double)training->store->record.info.ratings / *sum_for(&roots, side), 2);
     follow_noise(training, 1);
     return true;
 }
@@ -177,13 +184,13 @@ static bool measure_leverage(training *training, cofi_error *error)
     block_sums lengths;
     if (!survey(training, (block_task){add_lengths}, &lengths, error))
         return false;
-    double sum = 0;
+    double sum = 0, curvature = curvature_of(training->run);
     for (side side = USERS; side <= ITEMS; side++) {
         double n = adapted->typical[side];
         double length =
-            *sum_for(&lengths, other_side(side)) / (double)training->run->store.info.ratings;
-        sum += length / (n * length / settings->rank + settings_penalty(settings, n)) +
-               1 / (n + settings->lambda_bias);
+            *sum_for(&lengths, other_side(side)) / (double)training->store->record.info.ratings;
+        sum += length / (n * length / settings->rank + settings_penalty(settings, n) / curvature) +
+               1 / (n + settings->lambda_bias / curvature);
     }
     adapted->leverage = fmin(sum, most_leverage);
     return true;
@@ -194,12 +201,13 @@ static bool follow_biases(training *training, double squared_error, cofi_error *
 {
     adapted_penalties *adapted = &training->state.adapted;
     block_sums sums;
-    if (!survey(training, (block_task){add_biases, &adapted->lambda_bias}, &sums, error))
+    double curvature = curvature_of(training->run), in_ratings = adapted->lambda_bias / curvature;
+    if (!survey(training, (block_task){add_biases, &in_ratings}, &sums, error))
         return false;
     double scale = scale_of(training);
     double noise = fmax(squared_error * exp(adapted->leverage), least_noise);
-    double squares = sums.second / (bias_weight * noise * scale * scale);
-    adapted->lambda_bias = fmax((sums.first + 1) / (squares + 1 / first_lambda_bias), least_noise);
+    double squares = curvature * sums.second / (bias_weight * noise * scale * scale);
+    adapted->lambda_bias = curvature * fmax((sums.first + 1) / (squares + 1 / first_lambda_bias), least_noise);
     return true;
 }
 
@@ -220,6 +228,7 @@ bool adaptation_learn(training *training, double squared_error, cofi_error *erro
     int done = training->state.epoch;
     if (!training->run->adapts || done >= training->run->first_plan)
         return true;
+    squared_error /= curvature_of(training->run);
     /* The error is free, but a survey reads every row, from disk or from a GPU if need be. */
     if ((done <= 2 || done % 4 == 0) &&
         !(measure_leverage(training, error) && follow_biases(training, squared_error, error)))

@@ -88,8 +88,7 @@ bool sgd_advance(training *training, cofi_epoch *epoch, cofi_error *error)
         return fail(error, COFI_DIVERGED, "the error grows");
     if (state->position < grid_tiles(schedule.grid))
         return true;
-    epoch->train_rmse = scale * sqrt(so_far);
-    epoch->cost = NAN;
+    epoch->train_rmse = settings->solver == COFI_SOLVER_BPR ? NAN : scale * sqrt(so_far);
     state->epoch++;
     state->position = 0;
     state->squared_error = 0;

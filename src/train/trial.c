@@ -25,6 +25,8 @@ bool trial_run(trials *trials, cofi_settings *settings, double *figure, cofi_err
     cofi_epoch last = {.validation = NAN};
     bool ok = settings_fill_defaults(&run->settings, &run->store.info, error) &&
               (run->validation.file[0] || training_take_validation(&training, &(cofi_input){0}, error));
+    if (ok)
+        sgd_plan(run, &(cofi_train_options){*settings}, NULL);
     run->first_plan = run->settings.epochs;
     trials->folds[settings->fold] = run->validation;
     ok = ok && training_open_workspace(&training, error) && training_start(&training, error) && training_finish(&training, error) &&

@@ -5,6 +5,9 @@
 #include "sweep/blocks.h"
 #include "train/cpu/negatives.h"
 
+/* With fewer ratings than this each, threads would mostly wait for one another. */
+enum { THREAD_RATINGS = 20000 };
+
 bool device_check(cofi_device device, cofi_error *error)
 {
     if ((unsigned)device.kind > COFI_DEVICE_CUDA || device.memory > INT64_MAX)
@@ -76,6 +79,7 @@ bool workspace_open(workspace *workspace, workspace_request request, const job *
     allowance granted;
     if (!workspace_plan(request, job, &granted, error))
         return false;
+    granted.threads = (int)smaller((uint64_t)granted.threads, 1 + request.shape.store->record.info.ratings / THREAD_RATINGS);
     workspace->threads = granted.threads;
     return (request.row_state ? open_for_sweeps : open_for_passes)(workspace, request, granted,
                                                                    error);

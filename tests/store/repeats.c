@@ -35,7 +35,7 @@ Test(repeats, average_exactly_enough_over_more_rows_than_a_bucket_holds)
         json_figure(succeed("cofi convert r.csv -o data --force --duplicates mean --json"), "mean"),
         2.5, 1e-6);
     succeed("yes a,x,1 | head -n 17000000 | cofi convert - -o data --force --duplicates sum --json "
-            "| grep -q '\"max\": 1.7e+07'");
+            "| grep -q '\"max\": 17000000'");
 }
 
 Test(repeats, need_a_readable_time_only_when_it_decides)
