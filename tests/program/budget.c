@@ -53,10 +53,15 @@ Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
     check_least_budget("cofi heatmap m part -o /dev/null");
     check_least_budget(
         "cofi train data -o als --force --solver als --epochs 1 --rank 8 --model item-mean");
+    check_least_budget("cofi train data -o b --force --solver bayes --epochs 1 --rank 8");
+    check_least_budget("cofi train data -o i --force --solver ials --epochs 1 --rank 8 --holdout 0.001 --patience 1");
+    check_least_budget("cofi train data -o p --force --solver bpr --epochs 1 --rank 8");
     check_least_budget("cofi train data -o warm --force --init m --epochs 1");
     succeed("cut -d, -f1 r.csv | sed -n '1~500p' > users.txt && head -n 3000 r.csv > new.csv");
     check_least_budget("cofi recommend m --users users.txt --deny titles.csv -o /dev/null");
     check_least_budget("cofi recommend m --ratings new.csv -o /dev/null");
+    check_least_budget("cofi eval m new.csv --top 10");
+    check_least_budget("cofi tune data --trials 1 --folds 2 --epochs 1 --rank 8");
     check_least_budget("cofi similar m --item 'Title of item 7' -o /dev/null");
     check_least_budget("cofi train r.csv -o m --force --epochs 1 --validate r.csv");
 }

@@ -81,7 +81,11 @@ def main() -> None:
         compare(
             "als, an epoch",
             lambda: cofi.train(split.store, "--solver", "als", "--epochs", 3).epoch_seconds(),
-            {"implicit": lambda: statistics.median(peers.fit_als(ratings, RANK, 3, given.threads)[1])},
+            {
+                "implicit": lambda: statistics.median(
+                    peers.fit_als(ratings, RANK, 3, given.threads)[1]
+                )
+            },
             given.repeats,
         )
         model = split.store.with_suffix(".model")
