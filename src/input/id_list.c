@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+enum { MOST_TITLE_LINES = 10 };
+
 typedef struct {
     lines source;
     uint64_t line, first_row; /* the line after any header */
@@ -27,23 +29,36 @@ static bool is_table_of_numbered_rows(const sample *sample)
     return sample->count > 1;
 }
 
-/* Ids and titles may hold commas and blanks, so a line is one cell unless this is surely a table.
- */
+/* In a line with blanks, a word such as "Game" may well start a title. */
+static bool find_header(id_file *file, sample *sample, cofi_text line)
+{
+    separator separator = sample_choose_separator(sample, line);
+    const cells *row = &sample->row[0];
+    size_t column = columns_find_ids(row, file->side, memchr(line.bytes, ' ', line.size));
+    if (column == NO_COLUMN || (separator == ' ' && row->count > 1))
+        return false;
+    file->column = column;
+    file->source.separator = (char)(row->count > 1 ? separator : '\t');
+    return true;
+}
+
+/* Ids and titles may hold commas and blanks, so a line is one cell unless this is surely a table. */
 static void study(id_file *file, sample *sample, cofi_text text)
 {
-    if (strncmp(text.bytes, "sep=", 4) == 0) {
-        take_line(&text);
-        file->line++;
+    cofi_text rest = text;
+    for (uint64_t line = file->line; rest.size && line < file->line + MOST_TITLE_LINES; line++) {
+        cofi_text from = rest;
+        if (is_number(take_line(&rest)))
+            break;
+        if (find_header(file, sample, (cofi_text){from.bytes, from.size - rest.size}) &&
+            (line == file->line || sample->row[0].count > 1 || strncmp(text.bytes, "sep=", 4) == 0)) {
+            file->first_row = line + 1;
+            return;
+        }
     }
     separator separator = sample_choose_separator(sample, text);
-    const cells *first = &sample->row[0];
-    size_t column = sample->count ? columns_find_ids(first, file->side) : NO_COLUMN;
-    bool has_header = column != NO_COLUMN && (separator != ' ' || first->count == 1);
-    file->column = has_header ? column : 0;
-    bool is_table =
-        (has_header && first->count > 1) || (separator != ' ' && is_table_of_numbered_rows(sample));
-    file->first_row = has_header ? file->line + 1 : 1;
-    file->source.separator = (char)(is_table ? separator : '\t');
+    if (separator != ' ' && is_table_of_numbered_rows(sample))
+        file->source.separator = separator;
 }
 
 static bool take_piece(id_file *file, buffer *piece, cells *row, cofi_error *error)

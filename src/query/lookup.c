@@ -19,7 +19,7 @@ bool lookup_memory(const store *store, size_t *bytes, cofi_error *error)
 bool may_be_title(cofi_text name)
 {
     for (size_t i = 0; i < name.size; i++)
-        if (name.bytes[i] < '0' || name.bytes[i] > '9')
+        if ((name.bytes[i] < '0' || name.bytes[i] > '9') && name.bytes[i] != '.')
             return true;
     return false;
 }

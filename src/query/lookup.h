@@ -15,7 +15,7 @@ bool lookup_places(const store *store, side side, const dictionary *names, place
 /* Fails with a message that the name is unknown, which lists the near matches. */
 bool lookup_refuse(const store *store, side side, cofi_text name, cofi_error *error);
 
-/* A name of digits alone is only ever an id, or an unknown id could be taken for a film. */
+/* A number is only ever an id, or an unknown id could be taken for a film. */
 bool may_be_title(cofi_text name);
 
 #endif

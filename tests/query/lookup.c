@@ -48,6 +48,7 @@ Test(lookup, lists_near_matches_of_an_ambiguous_or_unknown_title)
                    "near matches: \"Matrix, The (1999)\" (id 1)");
     expect_failure("cofi similar m --item 'Blade Runner 2050'", 1,
                    "\"Blade Runner 2049 (2017)\" (id 9)");
+    expect_failure("cofi similar m --item 30.0", 1, "is none");
     expect_failure("cofi similar m --item 300", 1, "\"300 (2007)\" (id 10)");
     expect_failure("printf 'Heat,5\\nMatirx,4\\n' | cofi recommend m --ratings -", 1, "(id 1)");
 }

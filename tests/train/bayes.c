@@ -4,7 +4,7 @@ SUITE(bayes);
 
 Test(bayes, beats_sgd_and_learns_the_noise)
 {
-    make_split(1500, 500, 60000);
+    make_split(2000, 700, 200000);
     double by_sgd = test_rmse("--rank 16"), sampled = test_rmse("--rank 16 --solver bayes");
     cr_assert_lt(sampled, by_sgd);
     double noise = json_figure(succeed("cofi info m --json"), "noise");

@@ -21,7 +21,7 @@ Test(losses, logistic_predicts_the_same_chances_from_either_coding)
     expect_failure("cofi train r.csv -o m --loss logistic", 1, "likes and dislikes");
     double losses[2];
     for (int i = 0; i < 2; i++) {
-        succeed("sed -i -E '%s' r.csv test.csv", i ? "s/,0$/,-1/" : "s/,[0-3](.[05])?$/,0/; s/,[45](.[05])?$/,1/");
+        succeed("sed -i -E '%s' r.csv test.csv", i ? "s/,0$/,-1/" : "s/,[0-3]([.][05])?$/,0/; s/,[45]([.][05])?$/,1/");
         losses[i] = figure_of("--loss logistic", "log_loss");
         succeed("cofi eval m test.csv --require 'log_loss<bias_log_loss,accuracy>0.65'");
         succeed("cofi predict m test.csv | awk -F, 'NR > 1 && !($3 > 0 && $3 < 1) { exit 1 }'");

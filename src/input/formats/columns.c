@@ -77,10 +77,10 @@ bool columns_know(const cofi_input *input, cofi_text name)
     return false;
 }
 
-size_t columns_find_ids(const cells *row, side side)
+size_t columns_find_ids(const cells *row, side side, bool says_id)
 {
     const char *const lists[] = {known_names[side][0], " id ids ", known_names[side][1]};
-    for (size_t list = 0; list < COUNT_OF(lists); list++)
+    for (size_t list = 0; list < COUNT_OF(lists) - says_id; list++)
         for (size_t i = 0; i < smaller(row->count, row->capacity); i++)
             if (row->cell[i].size && name_is_among(row->cell[i], lists[list]))
                 return i;
