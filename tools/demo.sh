@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds cofi, trains on the sample and shows the result.
+# Installs what is missing, builds cofi, trains on the sample, and shows errors and recommendations.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -16,5 +16,5 @@ show() {
 model=build/sample.model
 show build/cofi train datasets/sample-train.csv --validate datasets/sample-test.csv -o $model --force
 show build/cofi eval $model datasets/sample-test.csv
-head -n 6 datasets/sample-test.csv >build/sample-pairs.csv
-show build/cofi predict $model build/sample-pairs.csv
+show build/cofi train datasets/sample-train.csv --solver ials -o build/lists.model --force --quiet
+show build/cofi recommend build/lists.model --user 1 --user 2 -n 5

@@ -74,8 +74,8 @@ COFI_API const char *const *cofi_device_names(void);
  *   + 1/2 sum over rows (lambda + lambda_per_rating * ratings in the row) * |row|^2
  *   + 1/2 lambda_bias * |biases|^2
  *
- * Real values are in the ratings' own units. NAN asks for a default that is scaled to the spread
- * of the ratings. Giving only one of lambda and lambda_per_rating sets the other to 0.
+ * Real values are in the ratings' own units. NAN asks for a default that suits the ratings, and
+ * sgd adapts its penalties if none is given. Giving only one of lambda and lambda_per_rating sets the other to 0.
  */
 typedef struct {
     cofi_solver solver;

@@ -12,7 +12,6 @@ typedef struct {
     int folds;  /* 0 is 5 */
     int trials; /* settings to try, the defaults among them; 0 is 24, and 1 only cross-validates */
     cofi_runtime runtime;
-    cofi_device device;
 } cofi_tune_options;
 
 COFI_API cofi_tune_options cofi_tune_defaults(void);

@@ -42,7 +42,7 @@ static bool check_options(cofi_tune_options *options, cofi_error *error)
         return fail(error, COFI_BAD_ARGUMENT, "--folds must be from 2 to %d, and --trials from 1 to %d", COFI_MAX_FOLDS, COFI_MAX_TRIALS);
     if (options->settings.holdout > 0 || options->settings.patience || options->settings.freeze != COFI_FREEZE_NONE)
         return fail(error, COFI_BAD_ARGUMENT, "tuning takes no --holdout, --patience or --freeze");
-    return settings_check(&options->settings, error) && device_check(options->device, error);
+    return settings_check(&options->settings, error);
 }
 
 static bool measure(search *search, candidate *candidate, cofi_error *error)
@@ -134,7 +134,7 @@ cofi_status cofi_tune(const cofi_input *ratings, const cofi_tune_options *option
         return error->status;
     search->options = *options;
     trials *trials = &search->trials;
-    *trials = (struct trials){&search->job, options->device};
+    *trials = (struct trials){&search->job};
     bool ok = check_options(&search->options, error) && job_begin(&search->job, &options->runtime, error) &&
               (trials->folder = folder_temporary(error)) && (trials->store = store_for(ratings, trials->folder, &search->job, error)) &&
               explore(search, error) && race(search, error);

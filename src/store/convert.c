@@ -242,7 +242,7 @@ static bool write_history(const conversion *conversion, cofi_error *error)
     const store *base = conversion->base.store;
     store_record *record = conversion->record, before = base ? base->record : (store_record){0};
     record->info.duplicates += before.info.duplicates;
-    record->info.unrated = before.info.unrated + conversion->intake.counts.unrated;
+    record->info.unrated += before.info.unrated;
     record->info.bad_rows = before.info.bad_rows + conversion->intake.counts.bad;
     if (conversion->tiling.base)
         record->history.appended =
@@ -258,6 +258,7 @@ static void judge_values(conversion *conversion)
     intake *intake = &conversion->intake;
     bool counts = base ? base->record.info.counts : !intake->counts.has_ratings || survey_finds_counts(intake->values);
     conversion->record->info.counts = counts;
+    conversion->record->info.unrated = intake->counts.unrated;
     if (counts && conversion->sums_counts) {
         conversion->input.duplicates = COFI_DUPLICATES_SUM;
         conversion->ignores_stamps = true;

@@ -185,7 +185,8 @@ static void summarise(const tiler *tiler, cofi_store_info *info)
 {
     sums_describe(&tiler->sums, info);
     info->duplicates += tiler->repeats;
-    if (sums_have_suspect_zeros(&tiler->sums))
+    /* An input that has its own mark for unrated means its zeros. */
+    if (info->unrated == 0 && sums_have_suspect_zeros(&tiler->sums))
         job_notice(tiler->job, "0 is the commonest rating, and far from the rest: if it means "
                                "unrated, give --missing 0");
 }

@@ -33,13 +33,14 @@ def fold_in_rmse(cofi: Cofi, train: Any, test: Any, solver: str, folder: Path) -
     model, errors = folder / "part", []
     for left_out in range(10):
         is_new, rows = train.user.map(tenth) == left_out, test[test.user.map(tenth) == left_out]
-        for name, part in (("old", train[~is_new]), ("new", train[is_new]), ("test", rows)):
+        for name, part in (("old", train[~is_new]), ("new", train[is_new])):
             part.to_csv(folder / name, index=False)
         cofi.run("train", folder / "old", "-o", model, "--force", "--solver", solver)
         options = ["--ratings", str(folder / "new"), "--by", "rating", "-n", "1000000"]
-        scores = rows.merge(table_of(cofi, "recommend", model, *options), "left", ["user", "item"])
-        # A list has no place for an unseen item, which gets the mean.
-        unseen = table_of(cofi, "predict", model, folder / "test").prediction
+        lists = table_of(cofi, "recommend", model, *options)
+        scores = rows.merge(lists, "left", ["user", "item"])
+        # A list has no place for an unseen item, which gets the user's mean score.
+        unseen = scores.user.map(lists.groupby("user").score.mean()).fillna(train.rating.mean())
         errors.append(
             scores.score.fillna(unseen).clip(*train.rating.agg(["min", "max"])) - scores.rating
         )

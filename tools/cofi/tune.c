@@ -83,7 +83,7 @@ int tune_command(int argc, char **argv)
     settings_options(options, &wanted.settings);
     arguments given;
     usage usage = {"DATA|INPUT...", "Search by cross-validation for the rank, penalties, rate and confidence that are not given.",
-                   .reads_ratings = true, .makes_store = true, .device = &wanted.device, .options = options};
+                   .reads_ratings = true, .makes_store = true, .options = options};
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;
 
