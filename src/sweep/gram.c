@@ -44,12 +44,17 @@ static bool sum_block(const void *context, block_id id, const factor_block block
     square *part = square_create(product->algebra.factors->shape.rank, error);
     for (size_t first = 0; part && first < a.count; first += LIST_ROWS) {
         const float *down[LIST_ROWS], *across[LIST_ROWS];
+        float ones[LIST_ROWS];
         row_list list = {across, smaller(LIST_ROWS, a.count - first), a.stride};
         for (size_t i = 0; i < list.count; i++) {
             down[i] = a.rows + (first + i) * a.stride;
+            ones[i] = 1;
             across[i] = b.rows + (first + i) * a.stride;
         }
-        product->algebra.kernels->add_products(down, list, part->cells);
+        if (product->a == product->b)
+            product->algebra.kernels->add_squares(list, ones, part->cells);
+        else
+            product->algebra.kernels->add_products(down, list, part->cells);
         if ((first + LIST_ROWS) % FLOAT_SUM_ROWS == 0 || first + LIST_ROWS >= a.count)
             for (size_t i = 0; i < (size_t)a.stride * a.stride; i++) {
                 sums[i] += part->cells.rows[i];
@@ -64,13 +69,14 @@ static bool sum_block(const void *context, block_id id, const factor_block block
 bool gram_of(algebra algebra, side side, plane a, plane b, double scale, square *sum,
              cofi_error *error)
 {
-    size_t cells = sum->cells.stride * sum->cells.stride;
+    size_t stride = sum->cells.stride, cells = stride * stride;
     block_pass pass = {sum_block, &(product){algebra, a, b}, PLANE(a) | PLANE(b), cells};
     double *total = allocate(cells, sizeof *total, error);
     bool ok =
         total && blocks_visit(algebra.factors, side, side, pass, algebra.threads, total, error);
-    for (size_t i = 0; ok && i < cells; i++)
-        sum->cells.rows[i] = (float)(scale * total[i]);
+    for (size_t row = 0; ok && row < stride; row++)
+        for (size_t k = 0; k < stride; k++)
+            square_row(sum, row)[k] = (float)(scale * total[a == b && k < row ? k * stride + row : row * stride + k]);
     free(total);
     return ok;
 }
