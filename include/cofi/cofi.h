@@ -32,6 +32,7 @@
 #include <cofi/model.h>
 #include <cofi/output.h>
 #include <cofi/recommend.h>
+#include <cofi/report.h>
 #include <cofi/split.h>
 #include <cofi/store.h>
 #include <cofi/synth.h>

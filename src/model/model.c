@@ -23,11 +23,16 @@ static bool open_current(void *context, const file *folder, folder_kind kind, js
             folder->path, folder->path);
     int which;
     store_close(model->store);
+    pack_close(model->validation);
+    model->validation = NULL;
     model->settings = run->settings;
     model->info = model_record_describe(&record);
     model->store = store_open(folder, &run->store, error);
-    if (!model->store || !(model->factors = checkpoint_open(folder, body, run, model->store,
-                                                            &opening->job, &which, error)))
+    if (!model->store ||
+        (run->validation.file[0] &&
+         !(model->validation = pack_open(folder, &run->validation, error))) ||
+        !(model->factors =
+              checkpoint_open(folder, body, run, model->store, &opening->job, &which, error)))
         return false;
     if (!run_is_complete(run))
         job_notice(&opening->job,
@@ -57,6 +62,7 @@ void cofi_model_close(cofi_model *model)
 {
     if (!model)
         return;
+    pack_close(model->validation);
     pack_close(model->factors);
     store_close(model->store);
     free(model);

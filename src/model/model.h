@@ -13,6 +13,7 @@ struct cofi_model {
     cofi_info info;
     store *store;
     pack *factors;
+    pack *validation; /* optional */
 };
 
 static inline factor_shape model_shape(const cofi_model *model)

@@ -18,7 +18,7 @@ static inline void errors_add(error_sums *sums, float prediction, float rating, 
         sums->chances++;
         sums->right += (prediction > 0.5F) == (rating > 0);
         sums->log_loss -= log(fmax(given, 1e-7));
-        rating = rating > 0;
+        rating = rating > 0 ? 1 : 0;
     }
     double residual = (double)prediction - rating;
     sums->count++;
@@ -38,6 +38,12 @@ static inline cofi_errors errors_of(error_sums sums)
     double count = sums.count ? (double)sums.count : NAN, chances = sums.chances ? count : NAN;
     return (cofi_errors){sums.count, sqrt(sums.squares / count), sums.absolutes / count,
                          sums.log_loss / chances, (double)sums.right / chances};
+}
+
+/* The figure that the loss minimises. */
+static inline double errors_by(cofi_errors errors, cofi_loss loss)
+{
+    return (double[]){errors.rmse, errors.mae, errors.log_loss}[loss];
 }
 
 #endif

@@ -10,6 +10,8 @@ static const size_t buffers_bytes = MIB;
 struct judgements {
     const store *store;
     spool *spool;
+    const test_set *told; /* optional */
+    way way;
 };
 
 size_t judgements_memory(const store *store)
@@ -52,13 +54,21 @@ bool judgements_add(judgements *judgements, uint32_t user_block, judgement judge
     return spool_append(judgements->spool, user_block, &judgement, sizeof judgement, error);
 }
 
+void judgements_tell(judgements *judgements, const test_set *test, way way)
+{
+    judgements->told = test->on_list ? test : NULL;
+    judgements->way = way;
+}
+
 /* One user's judgements, in order of item. */
 typedef struct {
     judgement *first;
     size_t count;
+    place place;
 } judged_user;
 
 typedef struct {
+    const judgements *of;
     size_t top;
     cofi_ranking sums;
     uint64_t users, listed;
@@ -114,7 +124,7 @@ static bool load_block(measuring *measuring, const judgements *judgements, uint3
             else
                 *kept++ = *next;
         user.count = (size_t)(kept - user.first);
-        measuring->places[measuring->count] = place_at(block, user.first->row);
+        measuring->places[measuring->count] = user.place = place_at(block, user.first->row);
         measuring->judged[measuring->count] = user;
         measuring->count += relevant_to(user) > 0;
     }
@@ -145,9 +155,10 @@ static void count_choice(measuring *measuring, tally *tally, const judgement *ch
     }
 }
 
-static void count_list(measuring *measuring, tally tally, size_t relevant)
+static void count_list(measuring *measuring, tally tally, judged_user user)
 {
-    size_t reachable = smaller(relevant, measuring->top);
+    const test_set *told = measuring->of->told;
+    size_t relevant = relevant_to(user), reachable = smaller(relevant, measuring->top);
     double ideal = 0;
     for (size_t rank = 1; rank <= reachable; rank++)
         ideal += discount(rank);
@@ -157,6 +168,8 @@ static void count_list(measuring *measuring, tally tally, size_t relevant)
     measuring->sums.ndcg += tally.gain / ideal;
     measuring->sums.map += tally.precisions / (double)reachable;
     measuring->sums.hit_rate += tally.hits > 0;
+    if (told)
+        told->on_list(told->context, measuring->of->way, user.place, tally.gain / ideal);
 }
 
 static void measure_candidates(measuring *measuring)
@@ -167,7 +180,7 @@ static void measure_candidates(measuring *measuring)
         qsort(user->first, user->count, sizeof(judgement), by_score);
         for (size_t i = 0; i < smaller(user->count, measuring->top); i++)
             count_choice(measuring, &tally, &user->first[i]);
-        count_list(measuring, tally, relevant_to(*user));
+        count_list(measuring, tally, *user);
     }
 }
 
@@ -180,7 +193,7 @@ static void measure_list(measuring *measuring, judged_user user, const hit *hits
             bsearch(&choice, user.first, user.count, sizeof choice, by_user_and_item);
         count_choice(measuring, &tally, found ? found : &choice);
     }
-    count_list(measuring, tally, relevant_to(user));
+    count_list(measuring, tally, user);
 }
 
 static bool measure_recommendations(measuring *measuring, recommender *recommender,
@@ -216,6 +229,7 @@ bool judgements_measure(judgements *judgements, size_t top, recommender *recomme
     measuring *measuring = allocate(1, sizeof *measuring, error);
     if (!measuring)
         return false;
+    measuring->of = judgements;
     measuring->top = top;
     bool ok = (measuring->chosen = allocate(place_set_bytes(store, ITEMS), 1, error));
     for (uint32_t block = 0; ok && block < store->grid.blocks[USERS]; block++) {

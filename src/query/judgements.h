@@ -3,9 +3,8 @@
 #ifndef QUERY_JUDGEMENTS_H
 #define QUERY_JUDGEMENTS_H
 
+#include "query/evaluate.h"
 #include "query/recommender.h"
-
-#include <cofi/evaluate.h>
 
 typedef struct {
     uint16_t row; /* of the user */
@@ -26,6 +25,9 @@ void judgements_close(judgements *judgements);
 
 bool judgements_add(judgements *judgements, uint32_t user_block, judgement judgement,
                     cofi_error *error);
+
+/* From now on, `test->on_list` is told of each list that is measured. */
+void judgements_tell(judgements *judgements, const test_set *test, way way);
 
 /*
  * Measures lists of `top` items. The recommender makes them, or if that is NULL, each is the best

@@ -10,7 +10,7 @@
 
 typedef struct {
     size_t count;
-    const reader *reader;
+    const reader *reader;     /* NULL for pairs that had their places already */
     const entry *as_read;     /* with the reader's numbers */
     const entry *on_grid;     /* with places, which may be NOWHERE */
     const uint32_t *position; /* of each of `as_read` in `on_grid` */

@@ -2,14 +2,12 @@
 
 #include "query/serving.h"
 
-enum { BY_MODEL, BY_POPULARITY, WAYS };
-
 size_t ranking_test_memory(const store *store)
 {
     return WAYS * judgements_memory(store);
 }
 
-static bool add_batch(const ranking_test *test, judgements *judged, const pair_batch *batch,
+static bool add_batch(ranking_test *test, judgements *judged, const pair_batch *batch,
                       cofi_error *error)
 {
     for (size_t i = 0; i < batch->count; i++) {
@@ -23,7 +21,9 @@ static bool add_batch(const ranking_test *test, judgements *judged, const pair_b
             continue;
         if (next.is_unknown)
             next.item =
-                (place)id_hash(reader_id(batch->reader, ITEMS, batch->as_read[i].of[ITEMS]));
+                batch->reader
+                    ? (place)id_hash(reader_id(batch->reader, ITEMS, batch->as_read[i].of[ITEMS]))
+                    : test->unknown_items++;
         if (!judgements_add(judged, block_of(pair.of[USERS]), next, error))
             return false;
     }
@@ -42,21 +42,21 @@ bool ranking_test_add(void *context, const pair_batch *batch, cofi_error *error)
         ranking_scorer(test->scoring->factors, &test->model->settings, test->options->popularity);
     bool ok = true;
     for (int way = BY_MODEL; ok && way < WAYS; way++) {
-        scorer.is_popularity_alone = way == BY_POPULARITY;
+        scorer.is_popularity_alone = way == BY_BASELINE;
         ok = score_batch(&scorer, batch, test->scoring->granted.threads, error) &&
              add_batch(test, test->judged[way], batch, error);
     }
     return ok;
 }
 
-bool ranking_test_open(ranking_test *test, const cofi_model *model,
+bool ranking_test_open(ranking_test *test, const cofi_model *model, const test_set *set,
                        const cofi_eval_options *options, const scoring *scoring, folder *folder,
                        const job *job, cofi_error *error)
 {
-    *test = (ranking_test){model, options, scoring, options->candidates};
+    *test = (ranking_test){model, set, options, scoring, options->candidates};
     cofi_input candidates = {options->candidates, .rating_column = "none"};
     bool ok = (test->judged[BY_MODEL] = judgements_create(model->store, folder, error)) &&
-              (test->judged[BY_POPULARITY] = judgements_create(model->store, folder, error)) &&
+              (test->judged[BY_BASELINE] = judgements_create(model->store, folder, error)) &&
               (!candidates.path ||
                pairs_read(model->store,
                           (pair_request){&candidates, READ_NEWCOMERS, ranking_test_add, test}, job,
@@ -69,14 +69,17 @@ static bool measure_both(ranking_test *test, recommender *recommender, const job
                          cofi_metrics *metrics, cofi_error *error)
 {
     size_t top = (size_t)metrics->top;
+    judgements *of_baseline = test->judged[recommender ? BY_MODEL : BY_BASELINE];
+    judgements_tell(test->judged[BY_MODEL], test->set, BY_MODEL);
     if (!judgements_measure(test->judged[BY_MODEL], top, recommender, job, &metrics->ranking,
                             &metrics->ranked_users, error))
         return false;
     if (recommender)
         recommender_go_by_popularity(recommender);
+    judgements_tell(of_baseline, test->set, BY_BASELINE);
     return test->options->no_baselines ||
-           judgements_measure(test->judged[recommender ? BY_MODEL : BY_POPULARITY], top,
-                              recommender, job, &metrics->popular, &metrics->ranked_users, error);
+           judgements_measure(of_baseline, top, recommender, job, &metrics->popular,
+                              &metrics->ranked_users, error);
 }
 
 bool ranking_test_measure(ranking_test *test, const job *job, cofi_metrics *metrics,
@@ -89,13 +92,14 @@ bool ranking_test_measure(ranking_test *test, const job *job, cofi_metrics *metr
                measure_both(test, NULL, job, metrics, error);
 
     cofi_recommend_options options = {{metrics->top, .allow.path = test->options->candidates},
-                                      false,
+                                      test->set->was_trained_on,
                                       test->options->popularity,
                                       job->runtime};
     serving serving;
-    bool ok = serving_begin(&serving, test->model, &options, error) &&
-              serving_prepare(&serving, (serving_needs){held, 0, SIZE_MAX}, error) &&
-              measure_both(test, serving.recommender, job, metrics, error);
+    bool ok =
+        serving_begin(&serving, test->model, &options, error) &&
+        serving_prepare(&serving, (serving_needs){held + test->set->held, 0, SIZE_MAX}, error) &&
+        measure_both(test, serving.recommender, job, metrics, error);
     return serving_end(&serving, ok, NULL, error) == COFI_OK;
 }
 

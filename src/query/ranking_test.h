@@ -8,18 +8,20 @@
 /* All zeros is a closed one. */
 typedef struct {
     const cofi_model *model;
+    const test_set *set;
     const cofi_eval_options *options;
     const scoring *scoring;
     bool reads_candidates;
     bool has_own_candidates; /* for each user */
     /* For the model and for the baseline. Without candidates, the first serves both. */
-    judgements *judged[2];
+    judgements *judged[WAYS];
+    place unknown_items; /* numbered as they come, where there is no id to hash */
 } ranking_test;
 
 size_t ranking_test_memory(const store *store);
 
 /* In this order, with `scoring` open until the last. This first reads any candidates. */
-bool ranking_test_open(ranking_test *test, const cofi_model *model,
+bool ranking_test_open(ranking_test *test, const cofi_model *model, const test_set *set,
                        const cofi_eval_options *options, const scoring *scoring, folder *folder,
                        const job *job, cofi_error *error);
 pair_visitor ranking_test_add; /* overwrites the batch's scores */

@@ -34,9 +34,14 @@ double metric_as_loss(const cofi_settings *settings, double figure)
     return solver_is(settings, IMPLICIT) ? -figure : figure;
 }
 
+bool validation_ranks(const store *store, place user)
+{
+    double share = RANKED_USERS / (double)store->record.info.users;
+    return user != NOWHERE && random_uniform(random_at(0, user)) < share;
+}
+
 static bool judge_sample(validation *validation, cofi_error *error)
 {
-    double share = RANKED_USERS / (double)validation->store->record.info.users;
     buffer room = {0};
     place unknown = 0;
     bool ok = true;
@@ -45,7 +50,7 @@ static bool judge_sample(validation *validation, cofi_error *error)
         ok = pairs;
         for (size_t i = 0; ok && i < validation->held_out->parts[slice].count; i++) {
             place user = pairs[i].of[USERS], item = pairs[i].of[ITEMS];
-            ok = user == NOWHERE || random_uniform(random_at(0, user)) >= share ||
+            ok = !validation_ranks(validation->store, user) ||
                  judgements_add(validation->judged, block_of(user),
                                 (judgement){(uint16_t)row_of(user), true, item == NOWHERE, item == NOWHERE ? unknown++ : item}, error);
         }
@@ -156,7 +161,7 @@ static bool measure_errors(const validation *validation, const workspace *worksp
     free(predicting.lanes);
     cofi_errors errors = errors_of(predicting.sums);
     epoch->validation_rmse = errors.rmse;
-    epoch->validation = (double[]){errors.rmse, errors.mae, errors.log_loss}[validation->settings->loss];
+    epoch->validation = errors_by(errors, validation->settings->loss);
     return ok;
 }
 

@@ -9,14 +9,19 @@
 typedef struct validation validation;
 
 /* Takes over the pack, and adds what it holds to the job. */
-validation *validation_open(pack *held_out, const store *store, const cofi_settings *settings, folder *folder, job *job, cofi_error *error);
+validation *validation_open(pack *held_out, const store *store, const cofi_settings *settings,
+                            folder *folder, job *job, cofi_error *error);
 void validation_close(validation *validation);
 
 uint64_t validation_count(const validation *validation);
 size_t validation_thread_memory(const validation *validation);
 
 /* Fills in the epoch's figures. */
-bool validation_measure(validation *validation, const workspace *workspace, cofi_epoch *epoch, cofi_error *error);
+bool validation_measure(validation *validation, const workspace *workspace, cofi_epoch *epoch,
+                        cofi_error *error);
+
+/* Whether lists are measured for this user: of many users, only a sample are. */
+bool validation_ranks(const store *store, place user);
 
 /* "rmse", "mae", "log_loss" or "ndcg". */
 const char *metric_name(const cofi_settings *settings);

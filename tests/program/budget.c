@@ -40,6 +40,8 @@ Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
     check_least_budget("cofi train data -o m --force --epochs 1 --rank 40");
     check_least_budget("cofi predict m r.csv -o /dev/null");
     check_least_budget("cofi eval m r.csv");
+    check_least_budget("cofi report m -o /dev/null");
+    check_least_budget("cofi report m r.csv -o /dev/null");
     check_least_budget("cofi verify m");
     succeed("awk 'NR %% 20 == 0 { print \"new-\" $0 }' r.csv > new.csv && echo item-1 > gone");
     check_least_budget("cofi update m new.csv -o next --force");
@@ -54,7 +56,8 @@ Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
     check_least_budget(
         "cofi train data -o als --force --solver als --epochs 1 --rank 8 --model item-mean");
     check_least_budget("cofi train data -o b --force --solver bayes --epochs 1 --rank 8");
-    check_least_budget("cofi train data -o i --force --solver ials --epochs 1 --rank 8 --holdout 0.001 --patience 1");
+    check_least_budget("cofi train data -o i --force --solver ials --epochs 1 --rank 8 --holdout "
+                       "0.001 --patience 1");
     check_least_budget("cofi train data -o p --force --solver bpr --epochs 1 --rank 8");
     check_least_budget("cofi train data -o warm --force --init m --epochs 1");
     succeed("cut -d, -f1 r.csv | sed -n '1~500p' > users.txt && head -n 3000 r.csv > new.csv");

@@ -14,6 +14,7 @@ int tune_command(int argc, char **argv);
 int split_command(int argc, char **argv);
 int cost_command(int argc, char **argv);
 int export_command(int argc, char **argv);
+int report_command(int argc, char **argv);
 int heatmap_command(int argc, char **argv);
 int info_command(int argc, char **argv);
 int verify_command(int argc, char **argv);

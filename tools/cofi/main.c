@@ -21,6 +21,7 @@ static const struct command {
     {"split", split_command, "divide ratings into a training set and a test set"},
     {"cost", cost_command, "measure the objective and its gradient"},
     {"export", export_command, "write a store's ratings or a model's factors for other programs"},
+    {"report", report_command, "write one HTML page about a model"},
     {"heatmap", heatmap_command, "draw the predicted ratings of models"},
     {"info", info_command, "describe a store or a model"},
     {"verify", verify_command, "check every checksum of a store or a model"},
