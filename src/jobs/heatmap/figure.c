@@ -182,7 +182,7 @@ static void draw_scale(const drawing *drawing, int x, int y)
     const canvas *canvas = &drawing->canvas;
     int last = drawing->extent[ITEMS] - 1, caption = x + LINE / 3;
     canvas_write(canvas, caption, y + last / 2, (pen){FAINT_INK, TEXT_SIZE, true, AT_MIDDLE},
-                 "predicted rating");
+                 "prediction");
     x += LINE;
     for (int row = 0; row <= last; row++)
         canvas_fill(canvas, (box){x, y + last - row, BAR_WIDTH, 1},
