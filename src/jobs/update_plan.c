@@ -28,7 +28,7 @@ static double least_epochs(const cofi_settings *settings, int full)
     if (solver_is(settings, CONVERGING))
         return solver_is(settings, FULL_BATCH) ? 40 : 4;
     if (settings->solver == COFI_SOLVER_BAYES) /* its chain starts afresh */
-        return fmin(full, 25);
+        return 22;
     /* A constant rate is low, and gives new rows no head start. */
     return settings->schedule == COFI_SCHEDULE_CONSTANT ? ceil(full / 2.0) : fmin(full, 4);
 }

@@ -91,9 +91,11 @@ static void fill_for_implicit(cofi_settings *settings, const cofi_store_info *ra
 {
     if (settings->solver == COFI_SOLVER_IALS) {
         /* Where users have few items, each popular item would otherwise take a factor to itself. */
-        double sparseness = (double)ratings->users / (double)ratings->ratings;
+        double threshold = fmin(3.5 + 30 * (double)ratings->users / (double)ratings->ratings, 10);
+        /* But a threshold above the leading singular value, which is at least this root, leaves none. */
+        threshold = fmin(threshold, 0.35 * sqrt((double)ratings->most_item_ratings));
         default_to(&settings->confidence, 3);
-        settings_default_penalties(settings, settings->confidence * fmin(3.5 + 30 * sparseness, 10),
+        settings_default_penalties(settings, settings->confidence * threshold,
                                    settings->confidence * 0.03, 0);
     } else {
         default_to(&settings->learning_rate,
@@ -116,9 +118,5 @@ bool settings_fill_defaults(cofi_settings *settings, const cofi_store_info *rati
     default_to(&settings->learning_rate, 0);
     default_to(&settings->confidence, 0);
     default_to(&settings->tolerance, solver_is(settings, CONVERGING) ? 1e-6 : 0);
-    return settings->loss != COFI_LOSS_LOGISTIC || (ratings->min >= -1 && ratings->max <= 1) ||
-           fail(error, COFI_BAD_INPUT,
-                "--loss logistic needs likes and dislikes, as 1 and 0 or as 1 and -1, and these "
-                "values run from %g to %g",
-                ratings->min, ratings->max);
+    return check_chance(settings, (float)ratings->min, error) && check_chance(settings, (float)ratings->max, error);
 }

@@ -46,6 +46,8 @@ static bool add_errors(evaluation *evaluation, const pair_batch *batch, cofi_err
     for (size_t i = 0; i < batch->count; i++) {
         entry pair = batch->on_grid[batch->position[i]];
         float score = evaluation->predicts ? batch->scores[batch->position[i]] : NAN;
+        if (!check_chance(&evaluation->model->settings, pair.rating, error))
+            return false;
         errors_add(&evaluation->all, score, pair.rating, scorer.gives_chance);
         tell(evaluation, BY_MODEL, pair, score);
         if (!is_unseen(pair))

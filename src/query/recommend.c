@@ -83,20 +83,27 @@ static bool serve_newcomers(call *call, newcomers *newcomers, cofi_error *error)
     return ok;
 }
 
+static bool check_values(const cofi_settings *settings, const newcomers *newcomers, const cofi_input *ratings, cofi_error *error)
+{
+    const entry *entries = newcomers->entries.data;
+    bool ok = newcomers->has_ratings || solver_is(settings, IMPLICIT) || ratings->rating_column ||
+              fail(error, COFI_BAD_INPUT, "%s has no ratings, which this model needs: a row is item,rating", ratings->path);
+    for (size_t i = 0; ok && i < newcomers->entries.size / sizeof *entries; i++)
+        ok = check_chance(settings, entries[i].rating, error);
+    return ok;
+}
+
 cofi_status cofi_recommend_new(const cofi_model *model, const cofi_input *ratings,
                                const cofi_recommend_options *options, cofi_list_sink *sink,
                                void *context, cofi_list_summary *summary, cofi_error *error)
 {
     call call = {.delivery = {sink, context}};
     newcomers newcomers = {0};
-    bool is_implicit = solver_is(&model->settings, IMPLICIT);
     bool ok =
         serving_begin(&call.serving, model, options, error) &&
         newcomers_read(&newcomers, model->store, ratings, model->info.store.counts,
                        &call.serving.job, error) &&
-        (newcomers.has_ratings || is_implicit || ratings->rating_column ||
-         fail(error, COFI_BAD_INPUT,
-              "%s has no ratings, which this model needs: a row is item,rating", ratings->path)) &&
+        check_values(&model->settings, &newcomers, ratings, error) &&
         prepare(&call,
                 (serving_needs){fold_in_memory(model), newcomer_bytes(model), newcomers.users.size,
                                 fold_in_state_bytes(model)},

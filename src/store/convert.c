@@ -241,6 +241,7 @@ static bool write_history(const conversion *conversion, cofi_error *error)
 {
     const store *base = conversion->base.store;
     store_record *record = conversion->record, before = base ? base->record : (store_record){0};
+    record->info.most_item_ratings = id_writer_most_ratings(conversion->tables[ITEMS]);
     record->info.duplicates += before.info.duplicates;
     record->info.unrated += before.info.unrated;
     record->info.bad_rows = before.info.bad_rows + conversion->intake.counts.bad;
@@ -252,7 +253,7 @@ static bool write_history(const conversion *conversion, cofi_error *error)
 }
 
 /* Counts are known by their column's name, by the lack of one, or by their values. */
-static void judge_values(conversion *conversion)
+static bool judge_values(conversion *conversion, cofi_error *error)
 {
     const store *base = conversion->base.store;
     intake *intake = &conversion->intake;
@@ -263,11 +264,14 @@ static void judge_values(conversion *conversion)
         conversion->input.duplicates = COFI_DUPLICATES_SUM;
         conversion->ignores_stamps = true;
     }
+    return counts || !intake->counts.lacks_ratings || conversion->input.rating_column ||
+           fail(error, COFI_BAD_INPUT, "an input has no ratings, and would join %s that does (--rating-column none counts each row as 1)", base ? "a model" : "another");
 }
 
 static bool write_ratings(conversion *conversion, cofi_error *error)
 {
-    judge_values(conversion);
+    if (!judge_values(conversion, error))
+        return false;
     report_erased(conversion, USERS);
     report_erased(conversion, ITEMS);
     if (conversion->base.store && conversion->intake.counts.rows == 0 && !must_deal(conversion))

@@ -6,7 +6,7 @@
 struct id_writer {
     pack_writer *pack;
     codec codec;
-    uint32_t blocks;
+    uint32_t blocks, most_ratings;
     row_notes *notes;
 
     buffer places, sizes, text; /* the page under way */
@@ -98,6 +98,8 @@ size_t id_writer_finish_memory(const id_writer *writer)
 static bool put_block(id_writer *writer, uint32_t block, cofi_error *error)
 {
     const noted_block *rows = row_notes_gather(writer->notes, block, error);
+    for (size_t row = 0; rows && row < rows->noted; row++)
+        writer->most_ratings = (uint32_t)larger(writer->most_ratings, rows->counts[row]);
     return rows &&
            codec_put(&writer->codec, writer->pack, block,
                      &(cofi_text){(const char *)rows->counts, rows->noted * sizeof(uint32_t)}, 1,
@@ -116,4 +118,9 @@ bool id_writer_finish(id_writer *writer, pack_name *name, cofi_error *error)
     for (uint32_t block = 0; ok && block < writer->blocks; block++)
         ok = put_block(writer, block, error);
     return ok && pack_finish(writer->pack, id_page_part(writer->blocks, pages), name, error);
+}
+
+uint32_t id_writer_most_ratings(const id_writer *writer)
+{
+    return writer->most_ratings;
 }

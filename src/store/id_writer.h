@@ -25,4 +25,7 @@ size_t id_writer_finish_memory(const id_writer *writer);
 
 bool id_writer_finish(id_writer *writer, pack_name *name, cofi_error *error);
 
+/* Of any row, once it is finished. */
+uint32_t id_writer_most_ratings(const id_writer *writer);
+
 #endif

@@ -18,6 +18,7 @@ const field store_record_fields[] = {
     {"unrated", FIELD_LONG, AT(info.unrated)},
     {"bad_rows", FIELD_LONG, AT(info.bad_rows)},
     {"titled", FIELD_LONG, AT(info.titles)},
+    {"most_item_ratings", FIELD_LONG, AT(info.most_item_ratings)},
     {"counts", FIELD_FLAG, AT(info.counts)},
     {"mean", FIELD_REAL, AT(info.mean)},
     {"deviation", FIELD_REAL, AT(info.deviation)},

@@ -107,3 +107,17 @@ Test(implicit, gives_the_same_model_on_any_threads_and_budget_and_after_a_resume
         assert_digest("m", digest_of("first"));
     }
 }
+
+Test(implicit, the_default_penalty_leaves_something_of_very_little_data)
+{
+    succeed("seq 60 | awk '{ print int(($1 + 2) / 3) \",\" $1 %% 2 * 10 + $1 %% 7 }' | cofi train - -o m");
+    cr_assert_gt(json_figure(succeed("cofi recommend m --user 1 -n 1 --json"), "score"), 0.01);
+}
+
+Test(implicit, pairs_alone_never_join_ratings_and_a_warm_start_keeps_its_solver)
+{
+    succeed("printf 'a,x,4\\nb,y,2\\n' > r.csv && echo a,x > pairs.csv && cofi train r.csv -o m --solver bpr");
+    expect_failure("cofi update m pairs.csv -o n", 1, "has no ratings");
+    expect_failure("cofi convert r.csv pairs.csv -o data", 1, "has no ratings");
+    assert_contains(succeed("cofi train r.csv -o n -q --init m && cofi info n"), ",bpr,");
+}

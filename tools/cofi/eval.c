@@ -1,6 +1,7 @@
 #include "arguments.h"
 #include "commands.h"
 #include "console.h"
+#include "lists.h"
 #include "requirement.h"
 
 #include <inttypes.h>
@@ -68,7 +69,6 @@ static void list_metrics(value *end, const cofi_metrics *found, bool compares)
 
 int eval_command(int argc, char **argv)
 {
-    static const char *const orders[] = {"score", "rating", NULL};
     cofi_eval_options wanted = cofi_eval_defaults();
     cofi_ids conditions = {0};
     int by_rating = 0;
@@ -83,7 +83,7 @@ int eval_command(int argc, char **argv)
          "count only test ratings of R or more as relevant"},
         {"candidates", "FILE", OPTION_TEXT, &wanted.candidates,
          "rank only these pairs and the relevant ones, or only these items"},
-        {"by", "score|rating", OPTION_CHOICE, &by_rating, "as for recommend (score)", orders},
+        {"by", "score|rating", OPTION_CHOICE, &by_rating, "as for recommend (score)", order_names},
         {"popularity", "W", OPTION_REAL, &wanted.popularity, "likewise"},
         {0},
     };
@@ -92,7 +92,7 @@ int eval_command(int argc, char **argv)
                    .takes_folder = true, .reads_ratings = true, .options = options};
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;
-    wanted.popularity = by_rating ? 0 : wanted.popularity;
+    wanted.popularity = popularity_for(by_rating, wanted.popularity);
 
     results out;
     cofi_error error;

@@ -2,6 +2,10 @@
 
 #include "console.h"
 
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
 void list_options(option *table, cofi_list_options *list)
 {
     const option options[LIST_OPTIONS] = {
@@ -12,6 +16,17 @@ void list_options(option *table, cofi_list_options *list)
         {"deny", "FILE", OPTION_TEXT, &list->deny.path, "none that FILE lists"},
     };
     memcpy(table, options, sizeof options);
+}
+
+const char *const order_names[] = {"score", "rating", NULL};
+
+double popularity_for(int order, double given)
+{
+    if (order && !isnan(given)) {
+        fputs("cofi: --by rating is --popularity 0, so give only one of them\n", stderr);
+        exit(EXIT_USAGE);
+    }
+    return order ? 0 : given;
 }
 
 cofi_status list_printer_open(list_printer *printer, const arguments *given, bool lists_items,

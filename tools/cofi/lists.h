@@ -10,6 +10,10 @@ enum { LIST_OPTIONS = 4 };
 /* Fills the first LIST_OPTIONS of a table. */
 void list_options(option *table, cofi_list_options *list);
 
+/* What --by and --popularity come to. Giving both is wrong usage, which exits. */
+extern const char *const order_names[];
+double popularity_for(int order, double given);
+
 typedef struct {
     results out;
     const char *subject_key, *choice_key;

@@ -8,7 +8,7 @@ static void summarise(list_printer *printer, cofi_list_summary summary, bool for
 {
     results_flush(&printer->out);
     if (summary.lists == 1 && summary.unknown)
-        console_say("that user is unknown, so this is the best general list");
+        console_say("that user is unknown, or likes nothing, so this is the best general list");
     else if (summary.unknown)
         console_say("%" PRIu64 " of %" PRIu64 " users are unknown, and got the best general list",
                     summary.unknown, summary.lists);
@@ -24,7 +24,6 @@ static void summarise(list_printer *printer, cofi_list_summary summary, bool for
 
 int recommend_command(int argc, char **argv)
 {
-    static const char *const orders[] = {"score", "rating", NULL};
     cofi_recommend_options wanted = cofi_recommend_defaults();
     cofi_ids users = {0};
     const char *ratings = NULL;
@@ -41,7 +40,7 @@ int recommend_command(int argc, char **argv)
          .is_subject = true},
         {"include-seen", NULL, OPTION_FLAG, &wanted.include_seen, "keep what the user has rated"},
         {"by", "score|rating", OPTION_CHOICE, &by_rating,
-         "the prediction with a term for how widely an item is rated, or alone (score)", orders},
+         "the prediction with a term for how widely an item is rated, or alone (score)", order_names},
         {"popularity", "W", OPTION_REAL, &wanted.popularity,
          "the weight of that term (0.5; 0 for an implicit model)"},
         {0},
@@ -52,7 +51,7 @@ int recommend_command(int argc, char **argv)
                    .takes_folder = true, .has_reading_options = true, .options = options};
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;
-    wanted.popularity = by_rating ? 0 : wanted.popularity;
+    wanted.popularity = popularity_for(by_rating, wanted.popularity);
     given.input.path = ratings;
 
     list_printer printer = {.subject_key = "user", .choice_key = "item"};
