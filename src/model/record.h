@@ -26,8 +26,10 @@ typedef struct {
 
     bool has_planes; /* the solver's other planes, and its values below, are up to date */
     double steepness, cost;
+    bool has_gained; /* more than the tolerance, after the first epoch */
+    int idle_epochs; /* in a row since then, which have not */
 
-    int chain_from, samples; /* for bayes: the epoch that its chain began in, and those averaged */
+    int samples; /* for bayes: those in the model so far */
     double noise;            /* as a variance */
 
     int best_epoch; /* with patience, from 1 */

@@ -87,10 +87,4 @@ static inline bool is_frozen(const cofi_settings *settings, side side)
     return settings->freeze == (side == USERS ? COFI_FREEZE_USERS : COFI_FREEZE_ITEMS);
 }
 
-static inline bool settings_have_converged(const cofi_settings *settings, double before,
-                                           double cost)
-{
-    return fabs(before - cost) < settings->tolerance * before || cost == 0;
-}
-
 #endif

@@ -143,6 +143,13 @@ static double share_for_length(const training *training)
     return 1.2 * tanh(1.2 * length);
 }
 
+/* The settings keep the whole of the penalties, for whatever trains on from this run. */
+double adaptation_relief(const training *training)
+{
+    bool is_first_plan = training->run->adapts && training->state.epoch < training->run->first_plan;
+    return is_first_plan ? fmin(share_for_length(training), 1) : 1;
+}
+
 /* Only the penalty per rating restrains a side whose rows are far busier than the other's. */
 static double density_of(const double typical[SIDES])
 {
@@ -155,7 +162,7 @@ static void follow_noise(training *training, double squared_error)
 {
     adapted_penalties *adapted = &training->state.adapted;
     double noise = fmin(squared_error * exp(leverage_weight * adapted->leverage), 1);
-    double level = scale_of(training) * sqrt(curvature_of(training->run)) * share_for_length(training) *
+    double level = scale_of(training) * sqrt(curvature_of(training->run)) * fmax(share_for_length(training), 1) *
                    pow(fmax(noise, least_noise), noise_power);
     double density = density_of(adapted->typical);
     adapted->lambda = row_weight * level * density;
@@ -189,7 +196,7 @@ static bool measure_leverage(training *training, cofi_error *error)
         double n = adapted->typical[side];
         double length =
             *sum_for(&lengths, other_side(side)) / (double)training->store->record.info.ratings;
-        sum += length / (n * length / settings->rank + settings_penalty(settings, n) / curvature) +
+        sum += length / (n * length / settings->rank + adaptation_relief(training) * settings_penalty(settings, n) / curvature) +
                1 / (n + settings->lambda_bias / curvature);
     }
     adapted->leverage = fmin(sum, most_leverage);

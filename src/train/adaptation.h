@@ -13,6 +13,9 @@ void adaptation_plan(run_record *run, const cofi_train_options *options, const c
 /* Before each stretch: puts the penalties of the state into the run's settings. */
 bool adaptation_apply(training *training, cofi_error *error);
 
+/* The share of the penalties on the factors that the steps apply. */
+double adaptation_relief(const training *training);
+
 /* After each epoch, with its mean squared error over the scale's square. */
 bool adaptation_learn(training *training, double squared_error, cofi_error *error);
 

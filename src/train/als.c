@@ -20,10 +20,9 @@ static bool end_epoch(training *training, cofi_epoch *epoch, cofi_error *error)
     state->cost = epoch->cost = squared_error / 2 + penalty;
     if (settings->solver == COFI_SOLVER_ALS) {
         epoch->train_rmse = sqrt(squared_error / (double)training->store->record.info.ratings);
+        training_judge_cost(training, before);
         /* Against a frozen side, the first fit is the last. */
-        state->converged =
-            settings->freeze != COFI_FREEZE_NONE ||
-            (state->epoch > 1 && settings_have_converged(settings, before, state->cost));
+        state->converged |= settings->freeze != COFI_FREEZE_NONE;
     }
     return isfinite(state->cost) || fail(error, COFI_DIVERGED, "the cost is not finite");
 }

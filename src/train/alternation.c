@@ -2,9 +2,12 @@
 
 #include "base/arithmetic.h"
 #include "model/settings.h"
+#include "store/listing.h"
 
 /* A stretch is about this many multiplications for each thread. */
 static const uint64_t stretch_work = (uint64_t)1 << 35;
+
+enum { LEAST_RATINGS_PER_OTHER = 128 };
 
 static block_id next_block(const training *training)
 {
@@ -24,7 +27,9 @@ static uint64_t blocks_in_a_stretch(const training *training, side side)
     uint64_t stride = stride_for(training->run->settings.rank);
     uint64_t ratings = divide_up(store->record.info.ratings, store->grid.blocks[side]);
     uint64_t work = (ratings + store->most_rows[side] * stride) * stride * stride;
-    return divide_up(stretch_work * (uint64_t)training->workspace.threads, work);
+    /* ials sums up the whole of the other side for each stretch, which must not outweigh it. */
+    uint64_t others = store_members(store, other_side(side));
+    return larger(divide_up(stretch_work * (uint64_t)training->workspace.threads, work), divide_up(LEAST_RATINGS_PER_OTHER * others, ratings));
 }
 
 bool alternation_advance(training *training, const row_task *task, cofi_error *error)

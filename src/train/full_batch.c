@@ -141,7 +141,7 @@ bool full_batch_advance(training *training, cofi_epoch *epoch, cofi_error *error
         return fail(error, COFI_DIVERGED, "the cost grows");
 
     state->epoch++;
-    state->converged = settings_have_converged(settings, before, found.cost);
+    training_judge_cost(training, before);
     epoch->cost = found.cost;
     epoch->train_rmse = sqrt(found.squared_error / (double)ratings->ratings);
     return true;

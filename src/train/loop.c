@@ -41,6 +41,20 @@ bool training_commit(training *training, cofi_error *error)
     return folder_commit(training->folder, model_record_to_json(&training->record), error);
 }
 
+/*
+ * A random start lies near a saddle, where gains are small because they have yet to begin. And cg
+ * may lose an epoch to a stale direction, so it gets a second chance.
+ */
+void training_judge_cost(training *training, double before)
+{
+    const run_record *run = training->run;
+    run_state *state = &training->state;
+    bool gains = fabs(before - state->cost) >= run->settings.tolerance * before;
+    state->has_gained |= checkpoint_exists(&run->origin) || (gains && state->epoch > 1);
+    state->idle_epochs = gains ? 0 : state->idle_epochs + state->has_gained;
+    state->converged = state->cost == 0 || state->idle_epochs > (run->settings.solver == COFI_SOLVER_CG);
+}
+
 static bool is_finished(const training *training)
 {
     return state_is_final(&training->state, &training->run->settings);

@@ -38,6 +38,7 @@ static pass descent_for(const training *training, double scale)
     bool linear = settings->schedule == COFI_SCHEDULE_LINEAR;
     double rate =
         ldexp(settings->learning_rate, -training->state.halvings) * (linear ? decay(training) : 1);
+    double relief = adaptation_relief(training);
     double for_biases = !settings_learn_biases(settings) ? 0 : linear ? bias_rate : 1;
     return (pass){.kind = settings->solver == COFI_SOLVER_BPR ? PASS_PAIRS
                           : settings->loss != COFI_LOSS_SQUARED || settings->nonnegative
@@ -50,8 +51,8 @@ static pass descent_for(const training *training, double scale)
                   .unit = (float)(1 / scale),
                   .rate = (float)rate,
                   .bias_rate = (float)(rate * scale * for_biases),
-                  .lambda = (float)settings->lambda,
-                  .lambda_per_rating = (float)settings->lambda_per_rating,
+                  .lambda = (float)(relief * settings->lambda),
+                  .lambda_per_rating = (float)(relief * settings->lambda_per_rating),
                   .lambda_bias = (float)settings->lambda_bias};
 }
 

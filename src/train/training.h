@@ -49,6 +49,9 @@ bool training_save(training *training, checkpoint *written, cofi_error *error);
 
 bool training_commit(training *training, cofi_error *error);
 
+/* After an epoch of a solver that stops on its tolerance. */
+void training_judge_cost(training *training, double before);
+
 /* The loop: trains to the end, with validation, progress and checkpoints. */
 bool training_finish(training *training, cofi_error *error);
 

@@ -110,3 +110,11 @@ Test(adaptation, hands_its_last_penalties_to_a_warm_start_and_an_extension)
     succeed("cofi resume m --epochs 30");
     cr_assert(share_penalties(settings_of("m"), finished));
 }
+
+Test(adaptation, a_short_run_that_is_extended_does_not_overfit)
+{
+    make_split(1000, 400, 40000);
+    double direct = test_rmse("%s", ""), brief = test_rmse("--epochs 1");
+    double extended = json_figure(succeed("cofi resume m --epochs 20 -q && cofi eval m test.csv --json"), "rmse");
+    cr_assert(extended < brief && extended < 1.01 * direct, "%f %f %f", direct, brief, extended);
+}

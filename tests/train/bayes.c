@@ -49,6 +49,13 @@ Test(bayes, takes_in_new_users_by_folding_and_by_an_update)
     cr_assert_lt(json_figure(succeed("cofi eval next theirs.csv --json"), "rmse"), 1.01 * whole);
 }
 
+Test(bayes, learns_from_an_update_of_one_epoch)
+{
+    make_ratings("r.csv", 300, 100, 6000);
+    succeed("cofi train r.csv -o m --solver bayes && seq 40 | sed 's/.*/new,&,0.5/' > new.csv && cofi update m new.csv -o n --epochs 1");
+    succeed("cofi eval n new.csv --require rmse\\<$(cofi eval m new.csv | awk -F, 'END { print $3 - 0.2 }')");
+}
+
 Test(bayes, refuses_what_it_would_ignore)
 {
     expect_failure("cofi train r.csv -o m --solver bayes --lambda 3", 2, "its own penalties");
