@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.18)
-project(cofi VERSION 0.1.0 LANGUAGES C)
 
-option(COFI_TESTS "Build the tests, where Criterion is installed" ON)
+file(STRINGS include/cofi/common.h version REGEX "^#define COFI_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(cofi VERSION ${version} LANGUAGES C
+        DESCRIPTION "Collaborative filtering on ratings that need not fit in memory")
+
+option(COFI_TESTS "Build the tests, where Criterion and GraphBLAS are installed" ON)
 option(COFI_CUDA "Build the GPU back end, where there is a CUDA compiler" ON)
 option(COFI_WERROR "Treat warnings as errors" OFF)
 option(COFI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -39,7 +43,9 @@ target_link_libraries(cofi_static PUBLIC cofi_objects)
 
 add_library(cofi_shared SHARED ${kernels})
 target_link_libraries(cofi_shared PRIVATE cofi_objects)
-target_include_directories(cofi_shared PUBLIC include)
+target_include_directories(cofi_shared PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_options(cofi_shared PRIVATE
+                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(cofi_shared PROPERTIES OUTPUT_NAME cofi)
 
 file(GLOB program_sources CONFIGURE_DEPENDS tools/cofi/*.c)
@@ -52,3 +58,6 @@ if(COFI_TESTS)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+include(Install)
+include(DebianPackage)

@@ -8,8 +8,9 @@ if(COFI_FUZZ)
 endif()
 
 pkg_check_modules(Criterion IMPORTED_TARGET criterion)
-if(NOT Criterion_FOUND)
-    message(STATUS "Criterion is not installed, so the tests are not built")
+find_library(GraphBLAS_LIBRARY graphblas)
+if(NOT Criterion_FOUND OR NOT GraphBLAS_LIBRARY)
+    message(STATUS "Building without the tests, which need Criterion and GraphBLAS")
     return()
 endif()
 
@@ -21,11 +22,10 @@ foreach(call write pwrite fsync renameat linkat unlinkat posix_fallocate calloc 
     target_link_options(cofi-faulty PRIVATE LINKER:--wrap=${call})
 endforeach()
 
-find_library(GraphBLAS_LIBRARY graphblas REQUIRED)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.c)
 list(FILTER test_sources EXCLUDE REGEX "/tests/(fuzz/.*|support/faults\\.c)$")
 add_executable(cofi-tests ${test_sources})
-add_dependencies(cofi-tests cofi cofi-faulty)
+add_dependencies(cofi-tests cofi cofi-faulty cofi_shared cofi_manual)
 target_include_directories(cofi-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(cofi-tests PRIVATE cofi_static PkgConfig::Criterion ${Matio_LIBRARY} ${GraphBLAS_LIBRARY})
 target_compile_definitions(cofi-tests PRIVATE

@@ -1,0 +1,11 @@
+# Run by cpack. dpkg-shlibdeps sees only what is linked, so this adds the packages of what is loaded.
+foreach(library ${CPACK_COFI_LOADED_LIBRARIES})
+    get_filename_component(library ${library} REALPATH)
+    get_filename_component(name ${library} NAME)
+    execute_process(COMMAND dpkg-query --search */${name} OUTPUT_VARIABLE owner)
+    if(NOT owner MATCHES "^([^: ]+):")
+        message(FATAL_ERROR "The .deb cannot depend on ${library}, which is in no Debian package")
+    endif()
+    list(APPEND packages ${CMAKE_MATCH_1})
+endforeach()
+list(JOIN packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
