@@ -7,7 +7,7 @@ packages=(build-essential cmake pkg-config libsuitesparse-dev libzstd-dev libxxh
     libjansson-dev libarchive-dev zlib1g-dev libmatio-dev libpng-dev)
 case ${1:-build} in
 lint) packages+=(clang libomp-dev clang-format clang-tidy shellcheck python3-venv git) ;&
-test) packages+=(libcriterion-dev time zstd xz-utils bzip2 zip) ;;
+test) packages+=(libcriterion-dev libgraphblas-dev time zstd xz-utils bzip2 zip file) ;;
 esac
 
 missing=()
