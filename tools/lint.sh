@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format and runs the static checkers on all code. Run tools/test.sh first.
+# Checks the format and runs the static checkers on all code. Configure build/ first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,9 +10,9 @@ tracked() {
 }
 
 tracked '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
-tracked '*.sh' .ci/run | xargs -0 shellcheck
+tracked '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 
-python3 -m venv build-lint
+[[ -x build-lint/bin/pip ]] || python3 -m venv build-lint
 build-lint/bin/pip install --quiet ruff==0.6.9 mypy==1.11.2
 build-lint/bin/ruff format --check --quiet .
 build-lint/bin/ruff check --quiet .
