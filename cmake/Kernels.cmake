@@ -9,12 +9,16 @@ function(cofi_add_kernels library objects)
         target_compile_definitions(${library} PRIVATE COFI_X86_KERNELS)
     endif()
 
+    # Left free, Clang fuses a loop and its tail differently, so sums depend on where a list is cut.
+    # With "on" it fuses as the source is written. GCC before 14 would then not fuse at all.
+    set(contraction $<IF:$<C_COMPILER_ID:Clang>,on,fast>)
+
     foreach(variant ${variants})
         add_library(kernels_${variant} OBJECT src/kernels/variant.c)
         target_include_directories(kernels_${variant} PRIVATE include src)
         target_compile_definitions(kernels_${variant} PRIVATE KERNELS=kernels_${variant})
-        target_compile_options(kernels_${variant} PRIVATE -ffp-contract=fast -fno-tree-vectorize
-                               ${${variant}_flags})
+        target_compile_options(kernels_${variant} PRIVATE -ffp-contract=${contraction}
+                               -fno-tree-vectorize ${${variant}_flags})
         # Clang warns of each loop that it cannot unroll fully, as at a rank without a specialisation.
         target_compile_options(kernels_${variant} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
         list(APPEND built $<TARGET_OBJECTS:kernels_${variant}>)
