@@ -17,6 +17,8 @@
  *         fprintf(stderr, "%s\n", error.message);
  *     cofi_model_close(model);
  *
+ * Start an options struct from its cofi_*_defaults() where there is one, and otherwise from zeros.
+ * A pointer may be NULL only where that is stated. A call that fails to open something gives NULL.
  * The library never prints, exits or installs signal handlers, and it has no mutable globals.
  */
 #ifndef COFI_COFI_H

@@ -17,7 +17,7 @@
 typedef enum {
     COFI_OK,
     COFI_BAD_ARGUMENT, /* an option is out of range, or contradicts another */
-    COFI_BAD_INPUT,    /* the ratings cannot be read as they are */
+    COFI_BAD_INPUT,    /* ratings, ids or parameters cannot be used as they are */
     COFI_DAMAGED,      /* a store or model does not hold what was written to it */
     COFI_UNSUPPORTED,  /* a newer format, or hardware that is not here */
     COFI_EXISTS,       /* the output is already there, or is being written */
@@ -27,7 +27,10 @@ typedef enum {
     COFI_CANCELLED,    /* the progress callback asked to stop */
 } cofi_status;
 
-/* Filled by a call that fails. The message is one line that is safe to show on a terminal. */
+/*
+ * Filled by a call that fails. The message is one line that is safe to show on a terminal. It names
+ * options as the program does: --skip-bad-rows is `skip_bad_rows`.
+ */
 typedef struct {
     cofi_status status;
     char message[1024];
@@ -50,11 +53,12 @@ enum { COFI_MAX_THREADS = 1024 };
 
 /*
  * What a call may use, and whom it tells. All zeros, or a NULL pointer, gives the defaults.
- * Neither limit changes a result. Callbacks run one at a time, on any of the call's threads.
+ * Neither limit changes a result, and each call has its own. The caller's memory is not counted.
+ * Callbacks run one at a time, on any of the call's threads.
  */
 typedef struct {
     int threads;   /* at most this many; 0 follows the affinity mask and the CPU quota */
-    size_t memory; /* bound on resident bytes; 0 follows the cgroup limit or physical memory */
+    size_t memory; /* bound on the call's resident bytes; 0 is half of the cgroup limit or of RAM */
     bool (*on_progress)(void *context, const cofi_progress *progress); /* false cancels */
     void (*on_notice)(void *context, const char *message);
     void *context;

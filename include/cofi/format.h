@@ -1,4 +1,4 @@
-/* Values as text, whatever the locale. Each call returns the end of what it wrote at `out`. */
+/* Values as text, whatever the locale. A call returns the end of its text, and adds no zero. */
 #ifndef COFI_FORMAT_TEXT_H
 #define COFI_FORMAT_TEXT_H
 

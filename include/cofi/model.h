@@ -7,7 +7,7 @@
 /* Read-only, and safe to query from several threads. It outlives a replacement of its folder. */
 typedef struct cofi_model cofi_model;
 
-/* Opens the model in `path`, or the last checkpoint of an unfinished one. */
+/* Opens the model in `path`, or an unfinished one's last checkpoint. `runtime` is not kept. */
 COFI_API cofi_status cofi_model_open(const char *path, const cofi_runtime *runtime,
                                      cofi_model **model, cofi_error *error);
 

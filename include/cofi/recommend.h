@@ -25,7 +25,7 @@ typedef bool cofi_list_sink(void *context, const cofi_list *list);
 typedef struct {
     int length;        /* at most this many; 0 is 10 */
     int least_ratings; /* that each choice has in training */
-    cofi_ids allow;    /* if given, only these */
+    cofi_ids allow;    /* only these; with no ids and no path, any */
     cofi_ids deny;
 } cofi_list_options;
 

@@ -80,7 +80,7 @@ COFI_API const char *const *cofi_device_names(void);
 typedef struct {
     cofi_solver solver;
     cofi_model_kind model;
-    int rank;   /* 0 is 32, or that of given parameters */
+    int rank;   /* 0 is 32, 64 for ials and bpr, or that of given parameters */
     int epochs; /* 0 is the solver's default */
     int64_t seed;
     double learning_rate; /* for gd, the default is 0: a line search in each epoch, as cg has */

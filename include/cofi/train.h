@@ -16,11 +16,11 @@ typedef struct {
     double validation; /* by that; NAN likewise */
 } cofi_epoch;
 
-/* How a run is carried out. */
+/* How a run is carried out. Its defaults are cofi_train_defaults().run. */
 typedef struct {
     cofi_runtime runtime;
     cofi_device device;
-    /* Seconds between checkpoints. 0 is after each epoch; NAN keeps their cost near 2%. */
+    /* Seconds between checkpoints. 0 is after each epoch; NAN is 30, or more to cost under 2%. */
     double checkpoint_every;
     void (*on_epoch)(void *context, const cofi_epoch *epoch); /* gets runtime.context */
 } cofi_run_options;

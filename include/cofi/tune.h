@@ -18,7 +18,7 @@ COFI_API cofi_tune_options cofi_tune_defaults(void);
 
 typedef struct {
     cofi_settings settings; /* for cofi_train */
-    int folds;              /* that it was measured on before it was dropped */
+    int folds;              /* that it was measured on: a poor trial is dropped early */
     double score, spread;   /* the mean over those, and its standard error or NAN */
 } cofi_trial;
 

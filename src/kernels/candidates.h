@@ -53,7 +53,7 @@ KERNEL_INLINE void score_patch(query_panel panel, size_t v, target_block targets
 }
 
 /* No product is more than that of the norms, so most groups need not be scored at all. */
-KERNEL_INLINE bool may_reach(query_panel panel, size_t v, target_weight bound)
+KERNEL_INLINE unsigned may_reach(query_panel panel, size_t v, target_weight bound)
 {
     return lanes_of(vectors(panel.norms)[v] * bound.scale + bound.offset >
                     vectors(panel.floors)[v]);

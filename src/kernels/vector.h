@@ -28,7 +28,13 @@ typedef int32_t ivec __attribute__((vector_size(sizeof(vec))));
 typedef float quad __attribute__((vector_size(4 * sizeof(float)), may_alias, aligned(4)));
 
 #define KERNEL_INLINE static inline __attribute__((always_inline))
+
+/* Unrolled with all their checks, the kernels would take most of a sanitized build's time. */
+#ifdef __SANITIZE_ADDRESS__
+#define unrolled_for for
+#else
 #define unrolled_for _Pragma("GCC unroll 16") for
+#endif
 
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)

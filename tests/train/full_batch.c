@@ -42,7 +42,7 @@ Test(full_batch, cg_converges_in_fewer_epochs_than_gd_and_below_sgd)
     cr_assert_float_eq(json_figure(succeed("cofi cost r.csv --init m --json"), "cost"), by_cg,
                        1e-6 * by_cg);
     const char *info = succeed("cofi info m --json");
-    cr_assert(json_figure(info, "complete") && json_figure(info, "epochs_done") < 200);
+    cr_assert(json_figure(info, "complete") == 1 && json_figure(info, "epochs_done") < 200);
 
     double near_minimum = gradient_norm();
     final_cost("--solver cg --epochs 2");

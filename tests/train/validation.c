@@ -23,7 +23,7 @@ Test(validation, patience_keeps_the_best_epoch_through_stops)
     succeed("cofi train r.csv -o m --solver als --lambda 1 --validate test.csv --patience 2 --json > epochs");
     const char *info = succeed("cofi info m --json");
     int best = (int)json_figure(info, "best_epoch");
-    cr_assert(json_figure(info, "complete") && json_figure(info, "epochs_done") == best + 2);
+    cr_assert(json_figure(info, "complete") == 1 && json_figure(info, "epochs_done") == best + 2);
     succeed("cofi train r.csv -o short --solver als --lambda 1 --epochs %d", best);
     assert_digest("m", digest_of("short"));
 

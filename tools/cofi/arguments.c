@@ -182,8 +182,9 @@ static error_t on_key(int key, char *text, struct argp_state *state)
 
 static void add_group(command_line *line, const option *options)
 {
-    int group = (int)line->count + 1;
     for (const option *option = options; option && option->name; option++) {
+        /* Within a group argp sorts by name, and one option's help may lean on the one before. */
+        int group = (int)line->count + 1;
         int key = option->letter ? option->letter : FIRST_LONG_KEY + (int)line->count;
         line->listed[line->count] =
             (struct argp_option){option->name, key, option->value_name, 0, option->help, group};
