@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     bool no_baselines; /* they and `trained_on` take a few passes over the training ratings */
-    int top; /* also measures lists this long; 0 is none, but 10 for an implicit model */
+    int top;           /* also measures lists this long; 0 is none, but 10 for an implicit model */
     double relevant_from; /* the least value of a relevant item; NAN is any */
     const char
         *candidates;   /* a file of pairs, or of items: only those and the relevant are ranked */

@@ -5,12 +5,12 @@
 #include <cofi/model.h>
 
 typedef enum {
-    COFI_EXPORT_CSV,   /* of a model: a folder */
-    COFI_EXPORT_MTX,   /* of a store only */
-    COFI_EXPORT_LIBMF, /* its ratings text, or its model text */
+    COFI_EXPORT_CSV,    /* of a model: a folder */
+    COFI_EXPORT_MTX,    /* of a store only */
+    COFI_EXPORT_LIBMF,  /* its ratings text, or its model text */
     COFI_EXPORT_TITLES, /* the items' ids and titles */
-    COFI_EXPORT_MAT, /* of a model only */
-    COFI_EXPORT_NPY, /* of a model only: a folder */
+    COFI_EXPORT_MAT,    /* of a model only */
+    COFI_EXPORT_NPY,    /* of a model only: a folder */
 } cofi_export_format;
 
 COFI_API const char *const *cofi_export_format_names(void); /* in order, and ending in NULL */

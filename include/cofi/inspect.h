@@ -14,7 +14,7 @@ typedef struct {
     cofi_device_kind device; /* what it last ran on */
     int epochs_done;
     int best_epoch; /* the one that patience keeps, or 0 */
-    double noise; /* for bayes: the standard deviation of a rating about its prediction */
+    double noise;   /* for bayes: the standard deviation of a rating about its prediction */
     bool complete;
     bool being_replaced; /* an unfinished run will take this model's place when it ends */
     char digest[33];     /* of the learned parameters alone; empty before the first checkpoint */

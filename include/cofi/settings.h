@@ -75,7 +75,8 @@ COFI_API const char *const *cofi_device_names(void);
  *   + 1/2 lambda_bias * |biases|^2
  *
  * Real values are in the ratings' own units. NAN asks for a default that suits the ratings, and
- * sgd adapts its penalties if none is given. Giving only one of lambda and lambda_per_rating sets the other to 0.
+ * sgd adapts its penalties if none is given. Giving only one of lambda and lambda_per_rating sets
+ * the other to 0.
  */
 typedef struct {
     cofi_solver solver;
@@ -92,8 +93,8 @@ typedef struct {
     double confidence; /* for ials: the weight of a usual interaction, where any pair has 1 */
     cofi_loss loss;
     bool nonnegative; /* keeps the factors of sgd at 0 or above */
-    double holdout; /* the share of the ratings that is validated on, and not trained on */
-    int fold; /* which such share, from 0 */
+    double holdout;   /* the share of the ratings that is validated on, and not trained on */
+    int fold;         /* which such share, from 0 */
     int patience; /* stop after this many epochs without a better validation, and keep the best */
     cofi_freeze freeze;
     cofi_schedule schedule;

@@ -51,12 +51,12 @@ typedef struct {
 
 typedef struct {
     uint64_t users, items, ratings;
-    uint64_t duplicates; /* rows beyond the first of their pair */
-    uint64_t unrated;    /* rows whose rating was empty, "?", "NA" or the like */
-    uint64_t bad_rows;   /* that were skipped */
+    uint64_t duplicates;        /* rows beyond the first of their pair */
+    uint64_t unrated;           /* rows whose rating was empty, "?", "NA" or the like */
+    uint64_t bad_rows;          /* that were skipped */
     uint64_t most_item_ratings; /* of the busiest item */
-    uint64_t titles;     /* items that have one */
-    bool counts;         /* the values count clicks, plays or the like, and are not ratings */
+    uint64_t titles;            /* items that have one */
+    bool counts; /* the values count clicks, plays or the like, and are not ratings */
     double mean, deviation, min, max;
     uint32_t user_blocks, item_blocks; /* the grid of tiles */
     uint64_t csr_bytes, csc_bytes, id_bytes;

@@ -12,8 +12,8 @@ typedef struct {
     double train_rmse;      /* for sgd, of each rating as the epoch met it; NAN for ials and bpr */
     double cost;            /* the objective after the epoch; for gd, cg, als and ials */
     double validation_rmse; /* NAN without validation ratings */
-    const char *metric; /* what suits the solver: "rmse", "mae", "log_loss" or "ndcg" (at 10) */
-    double validation; /* by that; NAN likewise */
+    const char *metric;     /* what suits the solver: "rmse", "mae", "log_loss" or "ndcg" (at 10) */
+    double validation;      /* by that; NAN likewise */
 } cofi_epoch;
 
 /* How a run is carried out. Its defaults are cofi_train_defaults().run. */

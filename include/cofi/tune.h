@@ -7,7 +7,8 @@
 enum { COFI_MAX_TRIALS = 256, COFI_MAX_FOLDS = 20 };
 
 typedef struct {
-    /* What is given here is kept. The rank, penalties, rate and confidence that are not are searched. */
+    /* What is given here is kept. The rank, penalties, rate and confidence that are not are
+     * searched. */
     cofi_settings settings;
     int folds;  /* 0 is 5 */
     int trials; /* settings to try, the defaults among them; 0 is 24, and 1 only cross-validates */
@@ -29,6 +30,7 @@ typedef struct {
 } cofi_tuning;
 
 /* The path of `ratings` may also be a store. */
-COFI_API cofi_status cofi_tune(const cofi_input *ratings, const cofi_tune_options *options, cofi_tuning *tuning, cofi_error *error);
+COFI_API cofi_status cofi_tune(const cofi_input *ratings, const cofi_tune_options *options,
+                               cofi_tuning *tuning, cofi_error *error);
 
 #endif

@@ -42,7 +42,8 @@ static bool find_header(id_file *file, sample *sample, cofi_text line)
     return true;
 }
 
-/* Ids and titles may hold commas and blanks, so a line is one cell unless this is surely a table. */
+/* Ids and titles may hold commas and blanks, so a line is one cell unless this is surely a table.
+ */
 static void study(id_file *file, sample *sample, cofi_text text)
 {
     cofi_text rest = text;
@@ -51,7 +52,8 @@ static void study(id_file *file, sample *sample, cofi_text text)
         if (is_number(take_line(&rest)))
             break;
         if (find_header(file, sample, (cofi_text){from.bytes, from.size - rest.size}) &&
-            (line == file->line || sample->row[0].count > 1 || strncmp(text.bytes, "sep=", 4) == 0)) {
+            (line == file->line || sample->row[0].count > 1 ||
+             strncmp(text.bytes, "sep=", 4) == 0)) {
             file->first_row = line + 1;
             return;
         }

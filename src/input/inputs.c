@@ -100,7 +100,8 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
                     inputs->where.name);
     inputs->counts.lacks_users |= inputs->layout.column[USERS] == NO_COLUMN;
     inputs->counts.lacks_ratings |= inputs->layout.column[RATING_COLUMN] == NO_COLUMN;
-    inputs->counts.has_ratings |= inputs->layout.column[RATING_COLUMN] != NO_COLUMN && !inputs->layout.names_counts;
+    inputs->counts.has_ratings |=
+        inputs->layout.column[RATING_COLUMN] != NO_COLUMN && !inputs->layout.names_counts;
     inputs->line = inputs->layout.first_line - 1;
     inputs->listed = inputs->declared[USERS] = inputs->declared[ITEMS] = 0;
     if (strcmp(before, inputs->layout.description) != 0)

@@ -46,7 +46,7 @@ struct layout {
     size_t least_width; /* without those at its end that are empty and unused */
     size_t column[ROLES];
     buffer header_text, header; /* its cells, as cofi_text; empty when there is none */
-    bool names_counts; /* as the values in its rating column */
+    bool names_counts;          /* as the values in its rating column */
     bool hash_is_comment;       /* even where no blank follows it */
 
     uint64_t declared[SIDES], declared_rows; /* Matrix Market */

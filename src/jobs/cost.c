@@ -99,7 +99,9 @@ static bool load_parameters(costing *costing, cofi_error *error)
     workspace_request request = {{costing->store, settings->rank, GRADIENT + 1},
                                  settings,
                                  0,
-                                 costing->options->device, costing->folder, start_thread_memory(costing->store, settings)};
+                                 costing->options->device,
+                                 costing->folder,
+                                 start_thread_memory(costing->store, settings)};
     import_rule rule = {has_own_biases(costing), .on_orphan = add_orphan, costing};
     uint64_t matched[SIDES];
     costing->job.held += store_memory(costing->store);

@@ -4,7 +4,13 @@
 
 #include <cofi/settings.h>
 
-enum { RANK_AXIS, LAMBDA_AXIS, PER_RATING_AXIS, STEP_AXIS, AXES }; /* the last is the rate, or the confidence */
+enum {
+    RANK_AXIS,
+    LAMBDA_AXIS,
+    PER_RATING_AXIS,
+    STEP_AXIS,
+    AXES
+}; /* the last is the rate, or the confidence */
 
 /* From -1 to 1 along each axis is the usual range, and 0 is the default. */
 typedef struct {

@@ -1,6 +1,7 @@
 /*
  * Half of the trials spread about the defaults, and the rest about the best of those, all on the
- * first fold. Then the weaker half is dropped before each further fold (Jamieson and Talwalkar 2016).
+ * first fold. Then the weaker half is dropped before each further fold (Jamieson and Talwalkar
+ * 2016).
  */
 #include <cofi/tune.h>
 
@@ -38,9 +39,13 @@ static bool check_options(cofi_tune_options *options, cofi_error *error)
 {
     options->folds = options->folds ? options->folds : USUAL_FOLDS;
     options->trials = options->trials ? options->trials : USUAL_TRIALS;
-    if (options->folds < 2 || options->folds > COFI_MAX_FOLDS || options->trials < 1 || options->trials > COFI_MAX_TRIALS)
-        return fail(error, COFI_BAD_ARGUMENT, "--folds must be from 2 to %d, and --trials from 1 to %d", COFI_MAX_FOLDS, COFI_MAX_TRIALS);
-    if (options->settings.holdout > 0 || options->settings.patience || options->settings.freeze != COFI_FREEZE_NONE)
+    if (options->folds < 2 || options->folds > COFI_MAX_FOLDS || options->trials < 1 ||
+        options->trials > COFI_MAX_TRIALS)
+        return fail(error, COFI_BAD_ARGUMENT,
+                    "--folds must be from 2 to %d, and --trials from 1 to %d", COFI_MAX_FOLDS,
+                    COFI_MAX_TRIALS);
+    if (options->settings.holdout > 0 || options->settings.patience ||
+        options->settings.freeze != COFI_FREEZE_NONE)
         return fail(error, COFI_BAD_ARGUMENT, "tuning takes no --holdout, --patience or --freeze");
     return settings_check(&options->settings, error);
 }
@@ -66,7 +71,9 @@ static bool measure(search *search, candidate *candidate, cofi_error *error)
 static int best_first(const void *left, const void *right)
 {
     const candidate *a = left, *b = right;
-    return a->folds != b->folds ? b->folds - a->folds : a->loss != b->loss ? (a->loss > b->loss) - (a->loss < b->loss) : b->is_default - a->is_default;
+    return a->folds != b->folds ? b->folds - a->folds
+           : a->loss != b->loss ? (a->loss > b->loss) - (a->loss < b->loss)
+                                : b->is_default - a->is_default;
 }
 
 static bool is_same(double a, double b)
@@ -78,7 +85,8 @@ static bool was_tried(const search *search, const cofi_settings *a)
 {
     for (size_t i = 0; i < search->count; i++) {
         const cofi_settings *b = &search->candidates[i].settings;
-        if (a->rank == (b->rank ? b->rank : search->usual.rank) && is_same(a->lambda, b->lambda) && is_same(a->lambda_per_rating, b->lambda_per_rating) &&
+        if (a->rank == (b->rank ? b->rank : search->usual.rank) && is_same(a->lambda, b->lambda) &&
+            is_same(a->lambda_per_rating, b->lambda_per_rating) &&
             is_same(a->learning_rate, b->learning_rate) && is_same(a->confidence, b->confidence))
             return true;
     }
@@ -92,7 +100,9 @@ static bool explore(search *search, cofi_error *error)
     bool ok = measure(search, candidates, error);
     for (int number = 1; ok && number < search->options.trials; number++) {
         qsort(candidates, search->count, sizeof *candidates, best_first);
-        search_point point = 2 * number <= search->options.trials ? search_near((search_point){0}, 1, number) : search_near(candidates->point, 0.4, number);
+        search_point point = 2 * number <= search->options.trials
+                                 ? search_near((search_point){0}, 1, number)
+                                 : search_near(candidates->point, 0.4, number);
         candidate next = {search_settings(search->options.settings, &search->usual, point), point};
         if (!was_tried(search, &next.settings) && (ok = measure(search, &next, error)))
             candidates[search->count++] = next;
@@ -109,7 +119,8 @@ static bool race(search *search, cofi_error *error)
         qsort(search->candidates, search->count, sizeof(candidate), best_first);
         survivors = survivors > 2 * (size_t)LEAST_SURVIVORS ? survivors / 2 : LEAST_SURVIVORS;
         for (size_t i = 0; ok && i < search->count; i++)
-            if ((i < survivors || search->candidates[i].is_default) && search->candidates[i].folds == fold)
+            if ((i < survivors || search->candidates[i].is_default) &&
+                search->candidates[i].folds == fold)
                 ok = measure(search, &search->candidates[i], error);
     }
     return ok;
@@ -122,12 +133,16 @@ static void tell(search *search, cofi_tuning *tuning)
     tuning->count = search->count;
     for (size_t i = 0; i < search->count; i++) {
         candidate next = search->candidates[i];
-        double mean = next.loss / next.folds, variance = fmax(next.squares / next.folds - mean * mean, 0);
-        tuning->trials[i] = (cofi_trial){next.settings, next.folds, metric_as_loss(&search->usual, mean), next.folds > 1 ? sqrt(variance / (next.folds - 1)) : NAN};
+        double mean = next.loss / next.folds,
+               variance = fmax(next.squares / next.folds - mean * mean, 0);
+        tuning->trials[i] =
+            (cofi_trial){next.settings, next.folds, metric_as_loss(&search->usual, mean),
+                         next.folds > 1 ? sqrt(variance / (next.folds - 1)) : NAN};
     }
 }
 
-cofi_status cofi_tune(const cofi_input *ratings, const cofi_tune_options *options, cofi_tuning *tuning, cofi_error *error)
+cofi_status cofi_tune(const cofi_input *ratings, const cofi_tune_options *options,
+                      cofi_tuning *tuning, cofi_error *error)
 {
     search *search = allocate(1, sizeof *search, error);
     if (!search)
@@ -135,8 +150,10 @@ cofi_status cofi_tune(const cofi_input *ratings, const cofi_tune_options *option
     search->options = *options;
     trials *trials = &search->trials;
     *trials = (struct trials){&search->job};
-    bool ok = check_options(&search->options, error) && job_begin(&search->job, &options->runtime, error) &&
-              (trials->folder = folder_temporary(error)) && (trials->store = store_for(ratings, trials->folder, &search->job, error)) &&
+    bool ok = check_options(&search->options, error) &&
+              job_begin(&search->job, &options->runtime, error) &&
+              (trials->folder = folder_temporary(error)) &&
+              (trials->store = store_for(ratings, trials->folder, &search->job, error)) &&
               explore(search, error) && race(search, error);
     if (ok)
         tell(search, tuning);

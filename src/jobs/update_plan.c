@@ -38,7 +38,8 @@ void update_descend(run_record *run, const run_record *parent)
     const checkpoint *last = &parent->checkpoints[NEWEST];
     run->update.full_epochs =
         run_is_update(parent) ? parent->update.full_epochs : last->state.epoch;
-    run->update.adapted_to = parent->adapts ? parent->store.info.ratings : parent->update.adapted_to;
+    run->update.adapted_to =
+        parent->adapts ? parent->store.info.ratings : parent->update.adapted_to;
     memcpy(run->update.parent, last->digest, sizeof run->update.parent);
 }
 

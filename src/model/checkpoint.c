@@ -76,8 +76,8 @@ static factor_shape saved_shape(factor_shape shape, const checkpoint *checkpoint
     return shape;
 }
 
-bool checkpoint_write(const factors *factors, float mean, const buffer *curve, folder *folder, int threads,
-                      checkpoint *written, cofi_error *error)
+bool checkpoint_write(const factors *factors, float mean, const buffer *curve, folder *folder,
+                      int threads, checkpoint *written, cofi_error *error)
 {
     size_t blocks = shape_blocks(saved_shape(factors->shape, written));
     saving saving = {.factors = factors, .writer = pack_create(folder, "factors", error)};
@@ -86,8 +86,9 @@ bool checkpoint_write(const factors *factors, float mean, const buffer *curve, f
     bool ok = saving.writer &&
               pipeline_run((pipeline){NULL, examine_block, write_block, &saving}, blocks, threads,
                            error) &&
-              (curve->size == 0 || pack_put(saving.writer, blocks, curve->data, curve->size, curve->size / sizeof(curve_point), error)) &&
- pack_finish(saving.writer, blocks + 1, &written->factors, error);
+              (curve->size == 0 || pack_put(saving.writer, blocks, curve->data, curve->size,
+                                            curve->size / sizeof(curve_point), error)) &&
+              pack_finish(saving.writer, blocks + 1, &written->factors, error);
     for (int lane = 0; lane < threads; lane++)
         release_lane(&saving, lane);
     pack_writer_close(saving.writer);
@@ -156,5 +157,6 @@ bool checkpoint_load(const pack *saved, const factors *factors, int threads, cof
 bool checkpoint_read_curve(const pack *saved, buffer *curve, cofi_error *error)
 {
     curve->size = 0;
-    return saved->parts[saved->count - 1].size == 0 || pack_read(saved, saved->count - 1, curve, error);
+    return saved->parts[saved->count - 1].size == 0 ||
+           pack_read(saved, saved->count - 1, curve, error);
 }

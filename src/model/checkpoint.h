@@ -17,8 +17,8 @@ enum { CURVE_EPOCHS = 10000 };
  * Writes and syncs the first `written->planes` planes, and fills in the name and the digest,
  * for the caller to commit. Fails with COFI_DIVERGED if any value is not finite.
  */
-bool checkpoint_write(const factors *factors, float mean, const buffer *curve, folder *folder, int threads,
-                      checkpoint *written, cofi_error *error);
+bool checkpoint_write(const factors *factors, float mean, const buffer *curve, folder *folder,
+                      int threads, checkpoint *written, cofi_error *error);
 
 pack *checkpoint_open_one(const file *folder, const checkpoint *checkpoint, factor_shape shape,
                           cofi_error *error);

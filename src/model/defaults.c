@@ -84,7 +84,8 @@ static void fill_for_ratings(cofi_settings *settings, const cofi_store_info *rat
         settings_default_penalties(settings, 8 * spread, 0.03 * spread, is_logistic ? 1 : 3);
     default_to(&settings->init_std, 0.03 * sqrt(scale));
     double rate = settings->schedule == COFI_SCHEDULE_LINEAR ? 0.15 : 0.02;
-    default_to(&settings->learning_rate, solver_is(settings, STOCHASTIC) ? rate * settings_rate_unit(settings, scale) : 0);
+    default_to(&settings->learning_rate,
+               solver_is(settings, STOCHASTIC) ? rate * settings_rate_unit(settings, scale) : 0);
 }
 
 static void fill_for_implicit(cofi_settings *settings, const cofi_store_info *ratings)
@@ -92,7 +93,8 @@ static void fill_for_implicit(cofi_settings *settings, const cofi_store_info *ra
     if (settings->solver == COFI_SOLVER_IALS) {
         /* Where users have few items, each popular item would otherwise take a factor to itself. */
         double threshold = fmin(3.5 + 30 * (double)ratings->users / (double)ratings->ratings, 10);
-        /* But a threshold above the leading singular value, which is at least this root, leaves none. */
+        /* But a threshold above the leading singular value, which is at least this root, leaves
+         * none. */
         threshold = fmin(threshold, 0.35 * sqrt((double)ratings->most_item_ratings));
         default_to(&settings->confidence, 3);
         settings_default_penalties(settings, settings->confidence * threshold,
@@ -118,5 +120,6 @@ bool settings_fill_defaults(cofi_settings *settings, const cofi_store_info *rati
     default_to(&settings->learning_rate, 0);
     default_to(&settings->confidence, 0);
     default_to(&settings->tolerance, solver_is(settings, CONVERGING) ? 1e-6 : 0);
-    return check_chance(settings, (float)ratings->min, error) && check_chance(settings, (float)ratings->max, error);
+    return check_chance(settings, (float)ratings->min, error) &&
+           check_chance(settings, (float)ratings->max, error);
 }

@@ -63,7 +63,8 @@ bool given_rows_settle(const given_rows *given, cofi_settings *settings, cofi_er
                           : is_product ? COFI_MODEL_PLAIN
                                        : COFI_MODEL_BIASED;
     /* What the rows mean does not change. */
-    if (given->model && settings->solver == COFI_SOLVER_USUAL && solver_is(&given->model->settings, IMPLICIT))
+    if (given->model && settings->solver == COFI_SOLVER_USUAL &&
+        solver_is(&given->model->settings, IMPLICIT))
         settings->solver = given->model->settings.solver;
     if (given->model && given->model->settings.loss == COFI_LOSS_LOGISTIC)
         settings->loss = COFI_LOSS_LOGISTIC;

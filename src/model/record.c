@@ -30,7 +30,7 @@ static const field checkpoint_fields[] = {
     {"cost", FIELD_REAL, offsetof(checkpoint, state.cost)},
     {"steepness", FIELD_REAL, offsetof(checkpoint, state.steepness)},
     {"has_gained", FIELD_FLAG, offsetof(checkpoint, state.has_gained)},
-{"idle_epochs", FIELD_INT, offsetof(checkpoint, state.idle_epochs)},
+    {"idle_epochs", FIELD_INT, offsetof(checkpoint, state.idle_epochs)},
     {"samples", FIELD_INT, offsetof(checkpoint, state.samples)},
     {"noise", FIELD_REAL, offsetof(checkpoint, state.noise)},
     {"best_epoch", FIELD_INT, offsetof(checkpoint, state.best_epoch)},
@@ -126,7 +126,8 @@ cofi_info model_record_describe(const model_record *record)
                       .settings = run->settings,
                       .device = run->device.kind,
                       .epochs_done = newest->state.epoch,
-                      .best_epoch = newest->state.best_epoch, .noise = sqrt(newest->state.noise),
+                      .best_epoch = newest->state.best_epoch,
+                      .noise = sqrt(newest->state.noise),
                       .complete = run_is_complete(run),
                       .being_replaced = run_exists(&record->next)};
     info.settings.learning_rate = ldexp(run->settings.learning_rate, -newest->state.halvings);

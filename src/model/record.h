@@ -29,8 +29,8 @@ typedef struct {
     bool has_gained; /* more than the tolerance, after the first epoch */
     int idle_epochs; /* in a row since then, which have not */
 
-    int samples; /* for bayes: those in the model so far */
-    double noise;            /* as a variance */
+    int samples;  /* for bayes: those in the model so far */
+    double noise; /* as a variance */
 
     int best_epoch; /* with patience, from 1 */
     double best_loss;
@@ -55,7 +55,8 @@ typedef struct {
     int full_epochs;           /* done by the last run that was no update */
     double damping;            /* the share of its pace that a row which was carried over lost */
     double noise;              /* and the share of a random start that it gained */
-    uint64_t adapted_to; /* the ratings that the penalties were last adapted to; 0 if they were given */
+    uint64_t
+        adapted_to; /* the ratings that the penalties were last adapted to; 0 if they were given */
 } update_record;
 
 typedef struct {

@@ -112,7 +112,8 @@ static bool check_values(const cofi_settings *settings, cofi_error *error)
            check_count("rank", settings->rank, COFI_MAX_RANK, error) &&
            check_count("epochs", settings->epochs, MOST_EPOCHS, error) &&
            check_count("patience", settings->patience, MOST_EPOCHS, error) &&
-           require(settings->holdout >= 0 && settings->holdout < 1 && settings->fold >= 0 && settings->fold * settings->holdout < 1,
+           require(settings->holdout >= 0 && settings->holdout < 1 && settings->fold >= 0 &&
+                       settings->fold * settings->holdout < 1,
                    "--holdout is a share of the ratings, such as 0.1", error) &&
            require(settings->seed >= 0, "--seed must be at least 0", error) &&
            check_real("learning-rate", settings->learning_rate,
@@ -165,7 +166,8 @@ bool settings_check(const cofi_settings *settings, cofi_error *error)
                           ANY_SOLVER & ~SOLVER(IALS), error) &&
            settings_allow(settings, "model item-mean", settings->model == COFI_MODEL_ITEM_MEAN,
                           ANY_SOLVER & ~IMPLICIT, error) &&
-           settings_allow(settings, "patience", settings->patience, ANY_SOLVER & ~SOLVER(BAYES), error) &&
+           settings_allow(settings, "patience", settings->patience, ANY_SOLVER & ~SOLVER(BAYES),
+                          error) &&
            settings_allow(settings, "confidence", settings->confidence > 0, SOLVER(IALS), error) &&
            settings_allow(settings, "loss", settings->loss != COFI_LOSS_SQUARED, SOLVER(SGD),
                           error) &&

@@ -62,7 +62,10 @@ static inline float chance_of(float log_odds)
 static inline bool check_chance(const cofi_settings *settings, float rating, cofi_error *error)
 {
     return settings->loss != COFI_LOSS_LOGISTIC || fabsf(rating) <= 1 ||
-           fail(error, COFI_BAD_INPUT, "the logistic loss needs likes and dislikes, as 1 and 0 or as 1 and -1, and there is a %g", rating);
+           fail(error, COFI_BAD_INPUT,
+                "the logistic loss needs likes and dislikes, as 1 and 0 or as 1 and -1, and there "
+                "is a %g",
+                rating);
 }
 
 /* A like or a dislike, as 1 or 0. */

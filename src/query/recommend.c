@@ -83,11 +83,14 @@ static bool serve_newcomers(call *call, newcomers *newcomers, cofi_error *error)
     return ok;
 }
 
-static bool check_values(const cofi_settings *settings, const newcomers *newcomers, const cofi_input *ratings, cofi_error *error)
+static bool check_values(const cofi_settings *settings, const newcomers *newcomers,
+                         const cofi_input *ratings, cofi_error *error)
 {
     const entry *entries = newcomers->entries.data;
-    bool ok = newcomers->has_ratings || solver_is(settings, IMPLICIT) || ratings->rating_column ||
-              fail(error, COFI_BAD_INPUT, "%s has no ratings, which this model needs: a row is item,rating", ratings->path);
+    bool ok =
+        newcomers->has_ratings || solver_is(settings, IMPLICIT) || ratings->rating_column ||
+        fail(error, COFI_BAD_INPUT,
+             "%s has no ratings, which this model needs: a row is item,rating", ratings->path);
     for (size_t i = 0; ok && i < newcomers->entries.size / sizeof *entries; i++)
         ok = check_chance(settings, entries[i].rating, error);
     return ok;
@@ -99,16 +102,15 @@ cofi_status cofi_recommend_new(const cofi_model *model, const cofi_input *rating
 {
     call call = {.delivery = {sink, context}};
     newcomers newcomers = {0};
-    bool ok =
-        serving_begin(&call.serving, model, options, error) &&
-        newcomers_read(&newcomers, model->store, ratings, model->info.store.counts,
-                       &call.serving.job, error) &&
-        check_values(&model->settings, &newcomers, ratings, error) &&
-        prepare(&call,
-                (serving_needs){fold_in_memory(model), newcomer_bytes(model), newcomers.users.size,
-                                fold_in_state_bytes(model)},
-                error) &&
-        serve_newcomers(&call, &newcomers, error);
+    bool ok = serving_begin(&call.serving, model, options, error) &&
+              newcomers_read(&newcomers, model->store, ratings, model->info.store.counts,
+                             &call.serving.job, error) &&
+              check_values(&model->settings, &newcomers, ratings, error) &&
+              prepare(&call,
+                      (serving_needs){fold_in_memory(model), newcomer_bytes(model),
+                                      newcomers.users.size, fold_in_state_bytes(model)},
+                      error) &&
+              serve_newcomers(&call, &newcomers, error);
     newcomers_free(&newcomers);
     delivery_free(&call.delivery);
     return serving_end(&call.serving, ok, summary, error);

@@ -54,8 +54,11 @@ static float judge(void *context, size_t query, uint32_t row, float score)
     if (!search->overlap)
         return score > 1 ? 1 : score < -1 ? -1 : score;
     /* The count lacks what training held out. */
-    float ratings = search->targets.terms[row].ratings, shared = (float)overlap_of(search->overlap, query)[row];
-    return shared == 0 ? 0 : shared < ratings ? score * (trust(search, shared) / trust(search, ratings)) : score;
+    float ratings = search->targets.terms[row].ratings,
+          shared = (float)overlap_of(search->overlap, query)[row];
+    return shared == 0        ? 0
+           : shared < ratings ? score * (trust(search, shared) / trust(search, ratings))
+                              : score;
 }
 
 static bool rank_block(void *context, uint32_t block, const query *queries, size_t count,

@@ -33,7 +33,7 @@ typedef struct {
     job job;
     store_record *record;
     size_t id_buffers; /* the spare of each census and each id writer */
-    bool sums_counts; /* since no rule for duplicates was given */
+    bool sums_counts;  /* since no rule for duplicates was given */
     bool ignores_stamps;
 
     intake intake;
@@ -167,7 +167,8 @@ static bool choose_grid(conversion *conversion, cofi_error *error)
 
     tiler_request *tiling = &conversion->tiling;
     *tiling = (tiler_request){grid_choose(ids[USERS], ids[ITEMS], rows - erased), rows - erased,
-                              conversion->intake.rows.stamped && !conversion->ignores_stamps, &conversion->input};
+                              conversion->intake.rows.stamped && !conversion->ignores_stamps,
+                              &conversion->input};
     if (base && can_append(conversion, ids, rows))
         tiling->base = base;
     if (base)
@@ -257,7 +258,8 @@ static bool judge_values(conversion *conversion, cofi_error *error)
 {
     const store *base = conversion->base.store;
     intake *intake = &conversion->intake;
-    bool counts = base ? base->record.info.counts : !intake->counts.has_ratings || survey_finds_counts(intake->values);
+    bool counts = base ? base->record.info.counts
+                       : !intake->counts.has_ratings || survey_finds_counts(intake->values);
     conversion->record->info.counts = counts;
     conversion->record->info.unrated = intake->counts.unrated;
     if (counts && conversion->sums_counts) {
@@ -265,7 +267,10 @@ static bool judge_values(conversion *conversion, cofi_error *error)
         conversion->ignores_stamps = true;
     }
     return counts || !intake->counts.lacks_ratings || conversion->input.rating_column ||
-           fail(error, COFI_BAD_INPUT, "an input has no ratings, and would join %s that does (--rating-column none counts each row as 1)", base ? "a model" : "another");
+           fail(error, COFI_BAD_INPUT,
+                "an input has no ratings, and would join %s that does (--rating-column none counts "
+                "each row as 1)",
+                base ? "a model" : "another");
 }
 
 static bool write_ratings(conversion *conversion, cofi_error *error)
@@ -324,7 +329,9 @@ store *store_for(const cofi_input *ratings, folder *folder, const job *job, cofi
     store_record record;
     if (input_is_store(ratings))
         return store_open_path(ratings->path, error);
-    return convert_into(folder, ratings, job, &record, error) ? store_open(folder_file(folder), &record, error) : NULL;
+    return convert_into(folder, ratings, job, &record, error)
+               ? store_open(folder_file(folder), &record, error)
+               : NULL;
 }
 
 cofi_status cofi_convert(const cofi_input *ratings, const char *path,

@@ -15,10 +15,12 @@ void holdout_filter(holdout holdout, side rows, const place first[SIDES], tile *
         uint64_t row = (uint64_t)(first[rows] + tile->rows[run]) << 32 * rows;
         uint32_t start = count;
         for (; at < tile->starts[run + 1]; at++) {
-            uint64_t pair = row | (uint64_t)(first[other_side(rows)] + tile->columns[at]) << 32 * other_side(rows);
+            uint64_t pair = row | (uint64_t)(first[other_side(rows)] + tile->columns[at])
+                                      << 32 * other_side(rows);
             tile->columns[count] = tile->columns[at];
             tile->ratings[count] = tile->ratings[at];
-            count += (random_at(holdout.key, pair) - holdout.from < holdout.span) == holdout.is_inverted;
+            count +=
+                (random_at(holdout.key, pair) - holdout.from < holdout.span) == holdout.is_inverted;
         }
         tile->rows[runs] = tile->rows[run];
         tile->starts[runs] = start;

@@ -12,7 +12,8 @@ static size_t batch_count(const intake *intake)
     return intake->batches.size / sizeof(batch);
 }
 
-static bool take_rows(void *context, const stamped_entry *entries, size_t count, bool stamped, cofi_error *error)
+static bool take_rows(void *context, const stamped_entry *entries, size_t count, bool stamped,
+                      cofi_error *error)
 {
     intake *intake = context;
     survey_values(&intake->values, entries, count);

@@ -39,7 +39,7 @@ typedef struct cofi_store {
     pack *titles, *ledger;     /* optional */
     uint32_t most_rows[SIDES]; /* in a block */
     uint32_t most_ratings;     /* in a tile */
-    holdout holdout; /* its owner may set this before it is shared */
+    holdout holdout;           /* its owner may set this before it is shared */
 } store;
 
 store *store_open(const file *folder, const store_record *record, cofi_error *error);

@@ -133,9 +133,11 @@ bool tile_read(tile_reader *reader, const store *store, side rows, size_t number
     if (!codec_read(&reader->codec, tiles, number, limit, &reader->plain, error) ||
         (!room && !(room = buffer_resize(&reader->decoded, tile_room(store, rows, number), error))))
         return false;
-    if (!decode(&reader->plain, count, block_rows(store, rows, number), block_rows(store, other_side(rows), number), room, decoded))
+    if (!decode(&reader->plain, count, block_rows(store, rows, number),
+                block_rows(store, other_side(rows), number), room, decoded))
         return fail_damaged(error, tiles->file->path, "a tile does not decode");
-    place first[SIDES] = {place_at(grid_block(store->grid, number, USERS), 0), place_at(grid_block(store->grid, number, ITEMS), 0)};
+    place first[SIDES] = {place_at(grid_block(store->grid, number, USERS), 0),
+                          place_at(grid_block(store->grid, number, ITEMS), 0)};
     if (store->holdout.span)
         holdout_filter(store->holdout, rows, first, decoded);
     return true;

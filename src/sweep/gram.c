@@ -76,7 +76,8 @@ bool gram_of(algebra algebra, side side, plane a, plane b, double scale, square 
         total && blocks_visit(algebra.factors, side, side, pass, algebra.threads, total, error);
     for (size_t row = 0; ok && row < stride; row++)
         for (size_t k = 0; k < stride; k++)
-            square_row(sum, row)[k] = (float)(scale * total[a == b && k < row ? k * stride + row : row * stride + k]);
+            square_row(sum, row)[k] =
+                (float)(scale * total[a == b && k < row ? k * stride + row : row * stride + k]);
     free(total);
     return ok;
 }

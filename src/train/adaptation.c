@@ -62,7 +62,8 @@ static void fit_steps_to_length(cofi_settings *settings, const cofi_settings *as
     double haste = usual_epochs / settings->epochs;
     double spread = fmin(usual_spread * haste, most_spread) * sqrt(usual_rank / settings->rank);
     if (isnan(asked->learning_rate))
-        settings->learning_rate = fmin(usual_rate * sqrt(haste), most_rate) * settings_rate_unit(settings, scale);
+        settings->learning_rate =
+            fmin(usual_rate * sqrt(haste), most_rate) * settings_rate_unit(settings, scale);
     if (isnan(asked->init_std))
         settings->init_std = spread * sqrt(scale);
 }
@@ -139,7 +140,8 @@ static double share_for_length(const training *training)
 {
     const run_record *run = training->run;
     double rate = ldexp(run->settings.learning_rate, -training->state.halvings);
-    double length = rate / settings_rate_unit(&run->settings, scale_of(training)) * run->first_plan / (usual_rate * usual_epochs);
+    double length = rate / settings_rate_unit(&run->settings, scale_of(training)) *
+                    run->first_plan / (usual_rate * usual_epochs);
     return 1.2 * tanh(1.2 * length);
 }
 
@@ -162,8 +164,8 @@ static void follow_noise(training *training, double squared_error)
 {
     adapted_penalties *adapted = &training->state.adapted;
     double noise = fmin(squared_error * exp(leverage_weight * adapted->leverage), 1);
-    double level = scale_of(training) * sqrt(curvature_of(training->run)) * fmax(share_for_length(training), 1) *
-                   pow(fmax(noise, least_noise), noise_power);
+    double level = scale_of(training) * sqrt(curvature_of(training->run)) *
+                   fmax(share_for_length(training), 1) * pow(fmax(noise, least_noise), noise_power);
     double density = density_of(adapted->typical);
     adapted->lambda = row_weight * level * density;
     adapted->lambda_per_rating = rating_weight * level / density;
@@ -196,7 +198,8 @@ static bool measure_leverage(training *training, cofi_error *error)
         double n = adapted->typical[side];
         double length =
             *sum_for(&lengths, other_side(side)) / (double)training->store->record.info.ratings;
-        sum += length / (n * length / settings->rank + adaptation_relief(training) * settings_penalty(settings, n) / curvature) +
+        sum += length / (n * length / settings->rank +
+                         adaptation_relief(training) * settings_penalty(settings, n) / curvature) +
                1 / (n + settings->lambda_bias / curvature);
     }
     adapted->leverage = fmin(sum, most_leverage);
@@ -214,7 +217,8 @@ static bool follow_biases(training *training, double squared_error, cofi_error *
     double scale = scale_of(training);
     double noise = fmax(squared_error * exp(adapted->leverage), least_noise);
     double squares = curvature * sums.second / (bias_weight * noise * scale * scale);
-    adapted->lambda_bias = curvature * fmax((sums.first + 1) / (squares + 1 / first_lambda_bias), least_noise);
+    adapted->lambda_bias =
+        curvature * fmax((sums.first + 1) / (squares + 1 / first_lambda_bias), least_noise);
     return true;
 }
 

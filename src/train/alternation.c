@@ -29,7 +29,8 @@ static uint64_t blocks_in_a_stretch(const training *training, side side)
     uint64_t work = (ratings + store->most_rows[side] * stride) * stride * stride;
     /* ials sums up the whole of the other side for each stretch, which must not outweigh it. */
     uint64_t others = store_members(store, other_side(side));
-    return larger(divide_up(stretch_work * (uint64_t)training->workspace.threads, work), divide_up(LEAST_RATINGS_PER_OTHER * others, ratings));
+    return larger(divide_up(stretch_work * (uint64_t)training->workspace.threads, work),
+                  divide_up(LEAST_RATINGS_PER_OTHER * others, ratings));
 }
 
 bool alternation_advance(training *training, const row_task *task, cofi_error *error)

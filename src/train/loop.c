@@ -15,7 +15,8 @@ enum { MOST_HALVINGS = 40 };
 static const double least_interval = 30, checkpoint_share = 0.02;
 static const double assumed_bytes_per_second = 200e6; /* until a checkpoint has been timed */
 
-static const cofi_epoch fresh_epoch = {.train_rmse = NAN, .cost = NAN, .validation_rmse = NAN, .validation = NAN};
+static const cofi_epoch fresh_epoch = {
+    .train_rmse = NAN, .cost = NAN, .validation_rmse = NAN, .validation = NAN};
 
 typedef struct {
     double last_saved, save_seconds;
@@ -52,7 +53,8 @@ void training_judge_cost(training *training, double before)
     bool gains = fabs(before - state->cost) >= run->settings.tolerance * before;
     state->has_gained |= checkpoint_exists(&run->origin) || (gains && state->epoch > 1);
     state->idle_epochs = gains ? 0 : state->idle_epochs + state->has_gained;
-    state->converged = state->cost == 0 || state->idle_epochs > (run->settings.solver == COFI_SOLVER_CG);
+    state->converged =
+        state->cost == 0 || state->idle_epochs > (run->settings.solver == COFI_SOLVER_CG);
 }
 
 static bool is_finished(const training *training)
@@ -70,8 +72,8 @@ bool training_save(training *training, checkpoint *written, cofi_error *error)
         written->planes = (int)training->workspace.factors->shape.planes;
     return workspace_settle(&training->workspace, 0, error) &&
            checkpoint_write(training->workspace.factors,
-                            settings_mean(&run->settings, &run->store.info), &training->curve, training->folder,
-                            training->workspace.threads, written, error);
+                            settings_mean(&run->settings, &run->store.info), &training->curve,
+                            training->folder, training->workspace.threads, written, error);
 }
 
 static bool save(training *training, timing *timing, cofi_error *error)
@@ -128,7 +130,8 @@ static bool report_epoch(training *training, cofi_epoch *epoch, cofi_error *erro
           (!settings->patience || patience_judge(training, epoch->validation, error))))
         return false;
     curve_point point = {(float)epoch->train_rmse, (float)epoch->validation, (float)epoch->cost};
-    if (epoch->epoch <= CURVE_EPOCHS && !buffer_append(&training->curve, &point, sizeof point, error))
+    if (epoch->epoch <= CURVE_EPOCHS &&
+        !buffer_append(&training->curve, &point, sizeof point, error))
         return false;
     if (training->options.on_epoch)
         training->options.on_epoch(training->job.runtime.context, epoch);

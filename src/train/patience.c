@@ -9,18 +9,22 @@ typedef struct {
     plane from, to;
 } copying;
 
-static bool copy_block(const void *context, block_id id, const factor_block blocks[MOST_PLANES], double *sums, cofi_error *error)
+static bool copy_block(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
+                       double *sums, cofi_error *error)
 {
     (void)sums, (void)error;
     const copying *copying = context;
-    memcpy(blocks[copying->to].rows, blocks[copying->from].rows, shape_block_bytes(copying->shape, id));
+    memcpy(blocks[copying->to].rows, blocks[copying->from].rows,
+           shape_block_bytes(copying->shape, id));
     return true;
 }
 
 static bool copy_plane(const workspace *workspace, plane from, plane to, cofi_error *error)
 {
-    block_pass pass = {copy_block, &(copying){workspace->factors->shape, from, to}, PLANE(from) | PLANE(to)};
-    return workspace_settle(workspace, PLANE(to), error) && blocks_visit(workspace->factors, USERS, ITEMS, pass, workspace->threads, NULL, error);
+    block_pass pass = {copy_block, &(copying){workspace->factors->shape, from, to},
+                       PLANE(from) | PLANE(to)};
+    return workspace_settle(workspace, PLANE(to), error) &&
+           blocks_visit(workspace->factors, USERS, ITEMS, pass, workspace->threads, NULL, error);
 }
 
 static plane best_plane(const training *training)
@@ -48,6 +52,7 @@ bool patience_judge(training *training, double figure, cofi_error *error)
     state->converged |= state->epoch - state->best_epoch >= settings->patience;
     if (!state_is_final(state, settings))
         return true;
-    job_notice(&training->job, "keeping epoch %d, whose validation %s of %.5g is the best", state->best_epoch, metric_name(settings), fabs(state->best_loss));
+    job_notice(&training->job, "keeping epoch %d, whose validation %s of %.5g is the best",
+               state->best_epoch, metric_name(settings), fabs(state->best_loss));
     return copy_plane(&training->workspace, best_plane(training), PARAMETERS, error);
 }

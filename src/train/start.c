@@ -45,7 +45,8 @@ static bool tally_rows(tally *tally, const store *store, block_id id, cofi_error
 {
     for (uint32_t other = 0; other < store->grid.blocks[other_side(id.side)]; other++) {
         tile tile;
-        if (!tile_read(&tally->reader, store, id.side, grid_crossing(store->grid, id.side, id.block, other), NULL, &tile, error))
+        if (!tile_read(&tally->reader, store, id.side,
+                       grid_crossing(store->grid, id.side, id.block, other), NULL, &tile, error))
             return false;
         for (size_t run = 0; run < tile.runs; run++) {
             tally->counts[tile.rows[run]] += tile.starts[run + 1] - tile.starts[run];
@@ -62,7 +63,8 @@ static bool has_means(const cofi_settings *settings, side side)
 }
 
 /* The id table has neither the means, nor the counts that a holdout leaves. */
-static bool start_from_tiles(const cofi_settings *settings, const store *store, block_id id, factor_block block, cofi_error *error)
+static bool start_from_tiles(const cofi_settings *settings, const store *store, block_id id,
+                             factor_block block, cofi_error *error)
 {
     tally *tally = allocate(1, sizeof *tally, error);
     if (!tally)
@@ -71,7 +73,8 @@ static bool start_from_tiles(const cofi_settings *settings, const store *store, 
     start_rows(block, id, tally->counts, settings);
     for (size_t row = 0; has_means(settings, id.side) && row < block.count; row++)
         if (tally->counts[row])
-            block.terms[row].bias = (float)(tally->sums[row] / tally->counts[row] - store->record.info.mean);
+            block.terms[row].bias =
+                (float)(tally->sums[row] / tally->counts[row] - store->record.info.mean);
     tile_reader_free(&tally->reader);
     free(tally);
     return ok;
@@ -94,7 +97,9 @@ static bool start_block(const void *settings, const factors *factors, block_id i
 
 size_t start_thread_memory(const store *store, const cofi_settings *settings)
 {
-    return store->holdout.span || has_means(settings, ITEMS) ? sizeof(tally) + tile_reader_memory(store) : ID_READER_BYTES;
+    return store->holdout.span || has_means(settings, ITEMS)
+               ? sizeof(tally) + tile_reader_memory(store)
+               : ID_READER_BYTES;
 }
 
 bool workspace_start(const workspace *workspace, const cofi_settings *settings, cofi_error *error)

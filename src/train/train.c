@@ -55,8 +55,9 @@ bool training_take_validation(training *training, const cofi_input *ratings, cof
     const cofi_settings *settings = &training->run->settings;
     training->store->holdout = holdout_for(settings->holdout, settings->fold, settings->seed);
     return (!ratings->path && settings->holdout == 0) ||
-           validation_write(training->store, ratings->path ? ratings : NULL, solver_is(settings, IMPLICIT) ? READ_ANY : READ_RATINGS,
-                            &training->job, training->folder, &training->run->validation, error);
+           validation_write(training->store, ratings->path ? ratings : NULL,
+                            solver_is(settings, IMPLICIT) ? READ_ANY : READ_RATINGS, &training->job,
+                            training->folder, &training->run->validation, error);
 }
 
 /* The model gets a store of its own, so that it resumes and answers wherever it is moved. */
@@ -64,7 +65,8 @@ static bool take_ratings(training *training, const cofi_input *ratings, bool val
                          cofi_error *error)
 {
     if (!input_is_store(ratings))
-        return convert_into(training->folder, ratings, &training->job, &training->run->store, error);
+        return convert_into(training->folder, ratings, &training->job, &training->run->store,
+                            error);
     /* The options for text may still be meant for the validation ratings. */
     bool for_text = ratings->user_column || ratings->item_column || ratings->rating_column ||
                     ratings->separator || ratings->encoding || ratings->missing || ratings->wide ||
@@ -100,11 +102,16 @@ static void explain_solver(const training *training, bool was_chosen)
     const cofi_store_info *ratings = &training->run->store.info;
     bool is_implicit = solver_is(&training->run->settings, IMPLICIT);
     if (is_implicit && was_chosen && ratings->counts)
-        job_notice(&training->job, "these are interactions or counts, and not ratings, so the solver is ials (--solver sgd predicts the values)");
+        job_notice(&training->job, "these are interactions or counts, and not ratings, so the "
+                                   "solver is ials (--solver sgd predicts the values)");
     else if (!is_implicit && ratings->min == ratings->max)
-        job_notice(&training->job, "every rating is %g, so that is all there is to learn: --solver ials learns from implicit feedback", ratings->min);
+        job_notice(&training->job,
+                   "every rating is %g, so that is all there is to learn: --solver ials learns "
+                   "from implicit feedback",
+                   ratings->min);
     else if (!is_implicit && was_chosen && ratings->counts)
-        job_notice(&training->job, "these look like counts, which suit --solver ials, but that does not take the options given");
+        job_notice(&training->job, "these look like counts, which suit --solver ials, but that "
+                                   "does not take the options given");
 }
 
 static bool plan_run(training *training, const cofi_input *ratings,
@@ -139,7 +146,9 @@ static bool check_validation(const cofi_train_options *options, cofi_error *erro
 {
     int sources = (options->validation.path != NULL) + (options->settings.holdout > 0);
     return sources == 1 || (sources == 0 && options->settings.patience == 0) ||
-           fail(error, COFI_BAD_ARGUMENT, sources ? "give --validate or --holdout, and not both" : "--patience needs --validate or --holdout");
+           fail(error, COFI_BAD_ARGUMENT,
+                sources ? "give --validate or --holdout, and not both"
+                        : "--patience needs --validate or --holdout");
 }
 
 static bool set_out(training *training, const cofi_input *ratings,
@@ -158,8 +167,8 @@ cofi_status cofi_train(const cofi_input *ratings, const char *path,
                        const cofi_train_options *options, cofi_model **model, cofi_error *error)
 {
     training training = {.options = options->run};
-    bool ok = settings_check(&options->settings, error) &&
-              check_validation(options, error) && check_kernel(options->settings.kernel, error) &&
+    bool ok = settings_check(&options->settings, error) && check_validation(options, error) &&
+              check_kernel(options->settings.kernel, error) &&
               device_check(options->run.device, error) && training_begin(&training, path, error) &&
               training_make_room(&training, options->force, error) &&
               set_out(&training, ratings, options, error) && training_finish(&training, error);

@@ -2,8 +2,8 @@
 
 #include "base/arithmetic.h"
 #include "model/checkpoint.h"
-#include "train/patience.h"
 #include "model/settings.h"
+#include "train/patience.h"
 #include "train/start.h"
 
 #include <inttypes.h>
@@ -32,8 +32,9 @@ static bool open_validation(training *training, cofi_error *error)
     store *store = training->store;
     if (!run->validation.file[0])
         return true;
-    training->validation = validation_open(pack_open(folder_file(training->folder), &run->validation, error), store, settings,
-                                           training->folder, &training->job, error);
+    training->validation =
+        validation_open(pack_open(folder_file(training->folder), &run->validation, error), store,
+                        settings, training->folder, &training->job, error);
     store->holdout = holdout_for(settings->holdout, settings->fold, settings->seed);
     if (training->validation && settings->holdout > 0)
         store->record.info.ratings -= validation_count(training->validation);
@@ -45,8 +46,10 @@ static bool check_device(const run_record *run, cofi_error *error)
     const cofi_settings *settings = &run->settings;
     return run->device.kind != COFI_DEVICE_CUDA ||
            (settings_allow(settings, "device cuda", true, SOLVER(SGD) | FULL_BATCH, error) &&
-            ((!settings->nonnegative && settings->loss == COFI_LOSS_SQUARED && settings->holdout == 0) ||
-             fail(error, COFI_BAD_ARGUMENT, "--device cuda takes no --loss, --nonnegative or --holdout")));
+            ((!settings->nonnegative && settings->loss == COFI_LOSS_SQUARED &&
+              settings->holdout == 0) ||
+             fail(error, COFI_BAD_ARGUMENT,
+                  "--device cuda takes no --loss, --nonnegative or --holdout")));
 }
 
 static bool prepare(training *training, workspace_request *request, cofi_error *error)
@@ -56,9 +59,16 @@ static bool prepare(training *training, workspace_request *request, cofi_error *
     const solver *solver = solver_for(settings);
     if (!check_device(run, error) || !open_validation(training, error))
         return false;
-    size_t per_thread = larger(start_thread_memory(training->store, settings), training->validation ? validation_thread_memory(training->validation) : 0);
-    *request = (workspace_request){{training->store, settings->rank, solver->planes + (settings->patience > 0)}, settings,
-                                   solver->row_state ? solver->row_state(settings->rank) : 0, run->device, training->folder, per_thread};
+    size_t per_thread =
+        larger(start_thread_memory(training->store, settings),
+               training->validation ? validation_thread_memory(training->validation) : 0);
+    *request = (workspace_request){
+        {training->store, settings->rank, solver->planes + (settings->patience > 0)},
+        settings,
+        solver->row_state ? solver->row_state(settings->rank) : 0,
+        run->device,
+        training->folder,
+        per_thread};
     return true;
 }
 
@@ -111,8 +121,10 @@ bool training_load(training *training, const pack *saved, run_state state, cofi_
     bool lacks_best = training->run->settings.patience && state.best_epoch > 0 &&
                       saved->count <= shape_blocks(workspace->factors->shape);
     training->state = state;
-    return workspace_settle(workspace, ALL_PLANES, error) && checkpoint_load(saved, workspace->factors, workspace->threads, error) &&
-           checkpoint_read_curve(saved, &training->curve, error) && (!lacks_best || patience_keep(training, error));
+    return workspace_settle(workspace, ALL_PLANES, error) &&
+           checkpoint_load(saved, workspace->factors, workspace->threads, error) &&
+           checkpoint_read_curve(saved, &training->curve, error) &&
+           (!lacks_best || patience_keep(training, error));
 }
 
 bool training_start(training *training, cofi_error *error)
@@ -126,7 +138,8 @@ bool training_start(training *training, cofi_error *error)
         training->curve.size = 0;
         return workspace_start(&training->workspace, &run->settings, error);
     }
-    pack *saved = checkpoint_open_one(folder_file(training->folder), &run->origin, training->workspace.factors->shape, error);
+    pack *saved = checkpoint_open_one(folder_file(training->folder), &run->origin,
+                                      training->workspace.factors->shape, error);
     bool ok = saved && training_load(training, saved, state, error);
     pack_close(saved);
     return ok;

@@ -14,8 +14,8 @@ typedef struct {
     model_record record; /* as last committed, or about to be */
     run_record *run;     /* the one of the record's two that is being trained */
     run_state state;     /* of the live factors */
-    buffer curve; /* a curve_point for each epoch */
-    bool is_trial; /* which saves nothing, and validates nothing on the way */
+    buffer curve;        /* a curve_point for each epoch */
+    bool is_trial;       /* which saves nothing, and validates nothing on the way */
 
     store *store;
     validation *validation; /* optional */

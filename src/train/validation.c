@@ -46,13 +46,16 @@ static bool judge_sample(validation *validation, cofi_error *error)
     place unknown = 0;
     bool ok = true;
     for (size_t slice = 0; ok && slice < validation->held_out->count; slice++) {
-        const entry *pairs = validation_read(validation->held_out, slice, validation->store, &room, error);
+        const entry *pairs =
+            validation_read(validation->held_out, slice, validation->store, &room, error);
         ok = pairs;
         for (size_t i = 0; ok && i < validation->held_out->parts[slice].count; i++) {
             place user = pairs[i].of[USERS], item = pairs[i].of[ITEMS];
             ok = !validation_ranks(validation->store, user) ||
                  judgements_add(validation->judged, block_of(user),
-                                (judgement){(uint16_t)row_of(user), true, item == NOWHERE, item == NOWHERE ? unknown++ : item}, error);
+                                (judgement){(uint16_t)row_of(user), true, item == NOWHERE,
+                                            item == NOWHERE ? unknown++ : item},
+                                error);
         }
     }
     buffer_free(&room);
@@ -66,15 +69,19 @@ static bool prepare_ranking(validation *validation, folder *folder, job *job, co
     int rank = validation->settings->rank;
     validation->options = cofi_recommend_defaults();
     validation->options.list.length = TOP;
-    if (!(validation->judged = judgements_create(store, folder, error)) || !judge_sample(validation, error) ||
+    if (!(validation->judged = judgements_create(store, folder, error)) ||
+        !judge_sample(validation, error) ||
         !shortlist_open(shortlist, store, ITEMS, &validation->options.list, job, error))
         return false;
-    job->held += judgements_memory(store) + judgements_measuring_memory(validation->judged) + strip_least_room(store) +
-                 recommender_memory(shortlist, rank) + USERS_AT_ONCE * (shortlist_subject_memory(shortlist) + recommender_user_memory(rank));
+    job->held +=
+        judgements_memory(store) + judgements_measuring_memory(validation->judged) +
+        strip_least_room(store) + recommender_memory(shortlist, rank) +
+        USERS_AT_ONCE * (shortlist_subject_memory(shortlist) + recommender_user_memory(rank));
     return shortlist_reserve(shortlist, USERS_AT_ONCE, error);
 }
 
-validation *validation_open(pack *held_out, const store *store, const cofi_settings *settings, folder *folder, job *job, cofi_error *error)
+validation *validation_open(pack *held_out, const store *store, const cofi_settings *settings,
+                            folder *folder, job *job, cofi_error *error)
 {
     validation *made = held_out ? allocate(1, sizeof *made, error) : NULL;
     if (!made) {
@@ -108,7 +115,8 @@ uint64_t validation_count(const validation *validation)
 
 size_t validation_thread_memory(const validation *validation)
 {
-    return validation->judged ? tile_reader_memory(validation->store) : SLICE_PAIRS * (sizeof(entry) + sizeof(float));
+    return validation->judged ? tile_reader_memory(validation->store)
+                              : SLICE_PAIRS * (sizeof(entry) + sizeof(float));
 }
 
 typedef struct {
@@ -129,7 +137,8 @@ static bool score_slice(void *context, turn *turn, cofi_error *error)
     const validation *validation = predicting->validation;
     lane *lane = &predicting->lanes[turn->lane];
     size_t count = validation->held_out->parts[turn->number].count;
-    const entry *pairs = validation_read(validation->held_out, turn->number, validation->store, &lane->pairs, error);
+    const entry *pairs =
+        validation_read(validation->held_out, turn->number, validation->store, &lane->pairs, error);
     float *scores = pairs ? buffer_resize(&lane->scores, count * sizeof *scores, error) : NULL;
     if (!scores || !score_pairs(&predicting->scorer, pairs, count, scores, error))
         return false;
@@ -148,12 +157,15 @@ static bool add_slice(void *context, turn *turn, cofi_error *error)
     return true;
 }
 
-static bool measure_errors(const validation *validation, const workspace *workspace, cofi_epoch *epoch, cofi_error *error)
+static bool measure_errors(const validation *validation, const workspace *workspace,
+                           cofi_epoch *epoch, cofi_error *error)
 {
-    predicting predicting = {validation, scorer_for(workspace->factors, validation->settings), allocate((size_t)workspace->threads, sizeof(lane), error)};
+    predicting predicting = {validation, scorer_for(workspace->factors, validation->settings),
+                             allocate((size_t)workspace->threads, sizeof(lane), error)};
     if (!predicting.lanes)
         return false;
-    bool ok = pipeline_run((pipeline){NULL, score_slice, add_slice, &predicting}, validation->held_out->count, workspace->threads, error);
+    bool ok = pipeline_run((pipeline){NULL, score_slice, add_slice, &predicting},
+                           validation->held_out->count, workspace->threads, error);
     for (int i = 0; i < workspace->threads; i++) {
         buffer_free(&predicting.lanes[i].pairs);
         buffer_free(&predicting.lanes[i].scores);
@@ -165,22 +177,32 @@ static bool measure_errors(const validation *validation, const workspace *worksp
     return ok;
 }
 
-static bool measure_ranking(validation *validation, const workspace *workspace, cofi_epoch *epoch, cofi_error *error)
+static bool measure_ranking(validation *validation, const workspace *workspace, cofi_epoch *epoch,
+                            cofi_error *error)
 {
-    strip_limits limits = {workspace->threads, (size_t)workspace->threads * shape_capacity(workspace->factors->shape, 1, 1), strip_least_room(validation->store)};
+    strip_limits limits = {workspace->threads,
+                           (size_t)workspace->threads *
+                               shape_capacity(workspace->factors->shape, 1, 1),
+                           strip_least_room(validation->store)};
     strip *strip = strip_open(workspace->factors, limits, error);
-    recommender *recommender = strip ? recommender_open(strip, &validation->shortlist, validation->settings, &validation->options, error) : NULL;
+    recommender *recommender =
+        strip ? recommender_open(strip, &validation->shortlist, validation->settings,
+                                 &validation->options, error)
+              : NULL;
     cofi_ranking ranking = {0};
-    bool ok = recommender && judgements_measure(validation->judged, TOP, recommender, &(job){0}, &ranking, &(uint64_t){0}, error);
+    bool ok = recommender && judgements_measure(validation->judged, TOP, recommender, &(job){0},
+                                                &ranking, &(uint64_t){0}, error);
     recommender_close(recommender);
     strip_close(strip);
     epoch->validation = ranking.ndcg;
     return ok;
 }
 
-bool validation_measure(validation *validation, const workspace *workspace, cofi_epoch *epoch, cofi_error *error)
+bool validation_measure(validation *validation, const workspace *workspace, cofi_epoch *epoch,
+                        cofi_error *error)
 {
     epoch->metric = metric_name(validation->settings);
     return workspace_settle(workspace, 0, error) &&
-           (validation->judged ? measure_ranking(validation, workspace, epoch, error) : measure_errors(validation, workspace, epoch, error));
+           (validation->judged ? measure_ranking(validation, workspace, epoch, error)
+                               : measure_errors(validation, workspace, epoch, error));
 }

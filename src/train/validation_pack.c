@@ -16,7 +16,8 @@ static bool end_slice(writing *writing, cofi_error *error)
 {
     size_t count = writing->held;
     writing->held = 0;
-    return count == 0 || pack_put(writing->pack, writing->slices++, writing->slice, count * sizeof(entry), count, error);
+    return count == 0 || pack_put(writing->pack, writing->slices++, writing->slice,
+                                  count * sizeof(entry), count, error);
 }
 
 static bool put_entry(writing *writing, entry entry, cofi_error *error)
@@ -33,13 +34,17 @@ static bool put_batch(void *writing, const pair_batch *batch, cofi_error *error)
     return ok;
 }
 
-static bool put_tile(writing *writing, grid grid, size_t number, const tile *tile, cofi_error *error)
+static bool put_tile(writing *writing, grid grid, size_t number, const tile *tile,
+                     cofi_error *error)
 {
     bool ok = true;
     for (size_t run = 0; run < tile->runs; run++)
         for (size_t at = tile->starts[run]; ok && at < tile->starts[run + 1]; at++)
-            ok = put_entry(writing, (entry){{place_at(grid_block(grid, number, USERS), tile->rows[run]),
-                                             place_at(grid_block(grid, number, ITEMS), tile->columns[at])}, tile->ratings[at]}, error);
+            ok = put_entry(writing,
+                           (entry){{place_at(grid_block(grid, number, USERS), tile->rows[run]),
+                                    place_at(grid_block(grid, number, ITEMS), tile->columns[at])},
+                                   tile->ratings[at]},
+                           error);
     return ok;
 }
 
@@ -52,25 +57,30 @@ static bool put_holdout(writing *writing, store inverted, cofi_error *error)
     for (uint64_t position = 0; ok && position < grid_tiles(inverted.grid); position++) {
         size_t number = schedule_tile(&order, position);
         tile tile;
-        ok = tile_read(&reader, &inverted, USERS, number, NULL, &tile, error) && put_tile(writing, inverted.grid, number, &tile, error);
+        ok = tile_read(&reader, &inverted, USERS, number, NULL, &tile, error) &&
+             put_tile(writing, inverted.grid, number, &tile, error);
         held_out += ok ? tile.count : 0;
     }
     tile_reader_free(&reader);
     return ok && ((held_out > 0 && held_out < inverted.record.info.ratings) ||
-                  fail(error, COFI_BAD_INPUT, "there are too few ratings to hold that share of them out"));
+                  fail(error, COFI_BAD_INPUT,
+                       "there are too few ratings to hold that share of them out"));
 }
 
-bool validation_write(const store *store, const cofi_input *ratings, reading reading, const job *job, folder *folder,
-                      pack_name *name, cofi_error *error)
+bool validation_write(const store *store, const cofi_input *ratings, reading reading,
+                      const job *job, folder *folder, pack_name *name, cofi_error *error)
 {
     writing *writing = allocate(1, sizeof *writing, error);
     if (!writing)
         return false;
     allowance granted;
-    bool ok = job_plan(job, sizeof *writing + (ratings ? pairs_shared_memory(store) : tile_reader_memory(store)),
+    bool ok = job_plan(job,
+                       sizeof *writing +
+                           (ratings ? pairs_shared_memory(store) : tile_reader_memory(store)),
                        ratings ? pairs_thread_memory() : 0, &granted, error) &&
               (writing->pack = pack_create(folder, "validation", error)) &&
-              (ratings ? pairs_read(store, (pair_request){ratings, reading, put_batch, writing}, job, granted, error)
+              (ratings ? pairs_read(store, (pair_request){ratings, reading, put_batch, writing},
+                                    job, granted, error)
                        : put_holdout(writing, *store, error)) &&
               end_slice(writing, error) && pack_finish(writing->pack, writing->slices, name, error);
     pack_writer_close(writing->pack);
@@ -78,7 +88,8 @@ bool validation_write(const store *store, const cofi_input *ratings, reading rea
     return ok;
 }
 
-const entry *validation_read(const pack *validation, size_t slice, const store *store, buffer *room, cofi_error *error)
+const entry *validation_read(const pack *validation, size_t slice, const store *store, buffer *room,
+                             cofi_error *error)
 {
     if (!pack_read(validation, slice, room, error))
         return NULL;
@@ -88,5 +99,7 @@ const entry *validation_read(const pack *validation, size_t slice, const store *
     for (size_t i = 0; sound && i < count; i++)
         for (side side = USERS; side <= ITEMS; side++)
             sound &= pairs[i].of[side] == NOWHERE || store_has(store, side, pairs[i].of[side]);
-    return sound || fail_damaged(error, validation->file->path, "it does not match the model") ? pairs : NULL;
+    return sound || fail_damaged(error, validation->file->path, "it does not match the model")
+               ? pairs
+               : NULL;
 }

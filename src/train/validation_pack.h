@@ -9,10 +9,11 @@
 #include "store/store.h"
 
 /* From `ratings`, or if that is NULL, those that the store's holdout leaves out. */
-bool validation_write(const store *store, const cofi_input *ratings, reading reading, const job *job, folder *folder,
-                      pack_name *name, cofi_error *error);
+bool validation_write(const store *store, const cofi_input *ratings, reading reading,
+                      const job *job, folder *folder, pack_name *name, cofi_error *error);
 
 /* Every place in the result is in the store, or is NOWHERE. */
-const entry *validation_read(const pack *validation, size_t slice, const store *store, buffer *room, cofi_error *error);
+const entry *validation_read(const pack *validation, size_t slice, const store *store, buffer *room,
+                             cofi_error *error);
 
 #endif

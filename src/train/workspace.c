@@ -79,7 +79,8 @@ bool workspace_open(workspace *workspace, workspace_request request, const job *
     allowance granted;
     if (!workspace_plan(request, job, &granted, error))
         return false;
-    granted.threads = (int)smaller((uint64_t)granted.threads, 1 + request.shape.store->record.info.ratings / THREAD_RATINGS);
+    granted.threads = (int)smaller((uint64_t)granted.threads,
+                                   1 + request.shape.store->record.info.ratings / THREAD_RATINGS);
     workspace->threads = granted.threads;
     return (request.row_state ? open_for_sweeps : open_for_passes)(workspace, request, granted,
                                                                    error);

@@ -5,13 +5,15 @@ SUITE(tune);
 Test(tune, prints_a_command_that_beats_defaults_which_do_not_suit)
 {
     make_split(500, 200, 20000);
-    succeed("mv r.csv \"it's.csv\" && cofi tune \"it's.csv\" --model plain --trials 12 --folds 3 --json > table");
+    succeed("mv r.csv \"it's.csv\" && cofi tune \"it's.csv\" --model plain --trials 12 --folds 3 "
+            "--json > table");
     double best = json_figure(succeed("head -n 1 table"), "rmse");
     cr_assert_lt(best, json_figure(succeed("grep -v -e --rank table"), "rmse"));
     cr_assert_eq(json_figure(succeed("head -n 1 table"), "folds"), 3);
     cr_assert_eq(json_figure(succeed("cat table"), "folds"), 1, "weak settings are dropped early");
 
-    succeed("cofi tune \"it's.csv\" --model plain --trials 12 --folds 3 2>&1 >/dev/null | sed -n 's/.*the best is: //p' | sh");
+    succeed("cofi tune \"it's.csv\" --model plain --trials 12 --folds 3 2>&1 >/dev/null | sed -n "
+            "'s/.*the best is: //p' | sh");
     double tuned = json_figure(succeed("cofi eval tuned.model test.csv --json"), "rmse");
     succeed("mv \"it's.csv\" r.csv");
     cr_assert_lt(tuned, test_rmse("--model plain"));
@@ -36,7 +38,8 @@ Test(tune, uses_the_metric_of_the_solver_on_any_threads)
 {
     succeed("cofi synth --users 900 --items 300 --ratings 45000 | cut -d, -f1,2 > r.csv");
     const char *options = "--trials 4 --folds 2 --rank 8 --epochs 3 | cut -d, -f1-3";
-    succeed("cofi tune r.csv --threads 1 %s > one && cofi tune r.csv --threads 3 %s | cmp - one", options, options);
+    succeed("cofi tune r.csv --threads 1 %s > one && cofi tune r.csv --threads 3 %s | cmp - one",
+            options, options);
     cr_assert_str_eq(succeed("head -n 1 one; ls -A cofi-*"), "ndcg,standard_error,folds\n");
     expect_failure("cofi tune r.csv --folds 1", 2, "--folds must be");
 }

@@ -17,11 +17,13 @@ static void check_accuracy(const char *rows, double best_peer, double bayes_shar
     require_data();
     succeed("(cd \"$COFI_REAL_DATA\" && %s) | awk '{ print > (NR %% 10 ? \"train\" : \"test\") }'",
             rows);
-    double rmse = json_figure(succeed("cofi train train -o m -q && cofi eval m test --json"), "rmse");
+    double rmse =
+        json_figure(succeed("cofi train train -o m -q && cofi eval m test --json"), "rmse");
     cr_assert_leq(rmse, best_peer, "RMSE %.4f", rmse);
     if (bayes_share == 0 || SANITIZED)
         return;
-    rmse = json_figure(succeed("cofi train train -o b -q --solver bayes && cofi eval b test --json"), "rmse");
+    rmse = json_figure(
+        succeed("cofi train train -o b -q --solver bayes && cofi eval b test --json"), "rmse");
     cr_assert_leq(rmse, bayes_share * best_peer, "RMSE %.4f", rmse);
 }
 
@@ -43,19 +45,26 @@ Test(real_data, beats_the_best_peer_on_jester)
 Test(real_data, ranks_play_counts_far_better_than_popularity)
 {
     require_data();
-    succeed("cofi split \"$COFI_REAL_DATA/lastfm/user_artists.dat\" --train train --test test && cofi train train -o m && "
+    succeed("cofi split \"$COFI_REAL_DATA/lastfm/user_artists.dat\" --train train --test test && "
+            "cofi train train -o m && "
             "cofi eval m test --require 'ndcg>0.19,popular_ndcg<0.08'");
 }
 
 Test(real_data, a_horror_fan_and_a_romantic_get_different_lists)
 {
     require_data();
-    write_file("horror", "The Shining (1980),5\nThe Exorcist,5\nHalloween (1978),5\nAlien,4.5\nPsycho (1960),5\nThe Thing (1982),5\n"
-                         "Scream,4\n28 Days Later,4.5\nThe Ring (2002),4\nNight of the Living Dead (1968),5\n");
-    write_file("romance", "Pretty Woman,5\nSleepless in Seattle,5\nNotting Hill,5\nWhen Harry Met Sally,5\nLove Actually,4.5\nYou've Got Mail,4\n"
-                          "Bridget Jones's Diary,5\nFour Weddings and a Funeral,4.5\nMy Best Friend's Wedding,4\nWhile You Were Sleeping,4.5\n");
+    write_file(
+        "horror",
+        "The Shining (1980),5\nThe Exorcist,5\nHalloween (1978),5\nAlien,4.5\nPsycho (1960),5\nThe "
+        "Thing (1982),5\n"
+        "Scream,4\n28 Days Later,4.5\nThe Ring (2002),4\nNight of the Living Dead (1968),5\n");
+    write_file("romance", "Pretty Woman,5\nSleepless in Seattle,5\nNotting Hill,5\nWhen Harry Met "
+                          "Sally,5\nLove Actually,4.5\nYou've Got Mail,4\n"
+                          "Bridget Jones's Diary,5\nFour Weddings and a Funeral,4.5\nMy Best "
+                          "Friend's Wedding,4\nWhile You Were Sleeping,4.5\n");
     succeed("cofi train \"$COFI_REAL_DATA/ml-latest-small\" -o m --solver ials");
-    succeed("for fan in horror romance; do cofi recommend m --ratings $fan; done | cut -d, -f3 | sort -u | wc -l | awk '$1 < 18 { exit 1 }'");
+    succeed("for fan in horror romance; do cofi recommend m --ratings $fan; done | cut -d, -f3 | "
+            "sort -u | wc -l | awk '$1 < 18 { exit 1 }'");
 }
 
 Test(real_data, converts_with_no_option)

@@ -19,9 +19,11 @@ static bool is_candidate(size_t user, size_t item)
 static double score_of(const protocol *protocol, size_t user, size_t item)
 {
     const dense_model *model = protocol->model;
-    if (protocol->has_candidates ? !protocol->relevant[user][item] && !is_candidate(user, item) : !model->has[ITEMS][item] || !isnan(model->rating[user][item]))
+    if (protocol->has_candidates ? !protocol->relevant[user][item] && !is_candidate(user, item)
+                                 : !model->has[ITEMS][item] || !isnan(model->rating[user][item]))
         return NAN;
-    return dense_predict(model, user, item) + 0.5 * model->deviation * log1p(model->count[ITEMS][item]);
+    return dense_predict(model, user, item) +
+           0.5 * model->deviation * log1p(model->count[ITEMS][item]);
 }
 
 static size_t rank_of(const protocol *protocol, size_t user, size_t item)
@@ -33,7 +35,8 @@ static size_t rank_of(const protocol *protocol, size_t user, size_t item)
     return rank;
 }
 
-static void add_user(const protocol *protocol, size_t user, cofi_ranking *sums, double *users, bool *listed)
+static void add_user(const protocol *protocol, size_t user, cofi_ranking *sums, double *users,
+                     bool *listed)
 {
     bool is_hit[TOP + 1] = {0};
     double relevant = 0, hits = 0, gain = 0, ideal = 0, precisions = 0;
@@ -52,8 +55,9 @@ static void add_user(const protocol *protocol, size_t user, cofi_ranking *sums, 
     }
     if (relevant == 0)
         return;
-    *sums = (cofi_ranking){sums->recall + hits / relevant, sums->precision + hits / TOP, sums->ndcg + gain / ideal,
-                           sums->map + precisions / fmin(relevant, TOP), sums->hit_rate + (hits > 0)};
+    *sums = (cofi_ranking){sums->recall + hits / relevant, sums->precision + hits / TOP,
+                           sums->ndcg + gain / ideal, sums->map + precisions / fmin(relevant, TOP),
+                           sums->hit_rate + (hits > 0)};
     ++*users;
 }
 
@@ -66,11 +70,15 @@ static void check_ranking(const protocol *protocol, const char *options)
         add_user(protocol, user, &sums, &users, listed);
     for (size_t item = 0; item < DENSE_IDS; item++)
         covered += listed[item];
-    const char *found = succeed("cofi eval m test.csv --top %d --relevant-from 4 --json %s", TOP, options);
-    const char *const keys[] = {"ranked_users", "recall", "precision", "ndcg", "map", "hit_rate", "coverage"};
-    double expected[] = {users * users, sums.recall, sums.precision, sums.ndcg, sums.map, sums.hit_rate, covered / 200 * users};
+    const char *found =
+        succeed("cofi eval m test.csv --top %d --relevant-from 4 --json %s", TOP, options);
+    const char *const keys[] = {"ranked_users", "recall",   "precision", "ndcg",
+                                "map",          "hit_rate", "coverage"};
+    double expected[] = {users * users, sums.recall,   sums.precision,       sums.ndcg,
+                         sums.map,      sums.hit_rate, covered / 200 * users};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        cr_expect_float_eq(json_figure(found, keys[i]), expected[i] / users, 1e-8, "%s %s", keys[i], options);
+        cr_expect_float_eq(json_figure(found, keys[i]), expected[i] / users, 1e-8, "%s %s", keys[i],
+                           options);
 }
 
 Test(evaluate, ranking_metrics_agree_with_their_definitions)
@@ -85,7 +93,8 @@ Test(evaluate, ranking_metrics_agree_with_their_definitions)
         for (size_t item = 1; item <= 201; item++) {
             uint64_t bits = random_at(user, item);
             if (bits % (5 + user) == 0) {
-                fprintf(test, "%zu,%zu,%d\n%zu,%zu,1\n", user, item, bits >> 63 ? 4 : 3, user, item);
+                fprintf(test, "%zu,%zu,%d\n%zu,%zu,1\n", user, item, bits >> 63 ? 4 : 3, user,
+                        item);
                 protocol.relevant[user][item] = bits >> 63;
             }
         }
@@ -110,7 +119,8 @@ Test(evaluate, shows_baselines_and_tells_the_unseen_and_the_trained_on_apart)
 {
     succeed("printf 'a,x,5\\nb,y,1\\n' | cofi train - -o m");
     write_file("test.csv", "a,x,5\na,y,3\nc,x,3\nc,z,7\nb,z,3\n");
-    succeed("cofi eval m test.csv --require 'unseen=3,unseen_user=2,unseen_item=2,trained_on=1' --require mean_rmse=2 --require mean_mae=1.2");
+    succeed("cofi eval m test.csv --require 'unseen=3,unseen_user=2,unseen_item=2,trained_on=1' "
+            "--require mean_rmse=2 --require mean_mae=1.2");
     /* By symmetry, each bias b solves b = (2 - b) / (1 + 3). */
     double by_biases = json_figure(succeed("cofi eval m test.csv --json"), "bias_mae");
     cr_assert_float_eq(by_biases, (1.2 + 0 + 0.4 + 4 + 0.4) / 5, 1e-3);
@@ -119,9 +129,11 @@ Test(evaluate, shows_baselines_and_tells_the_unseen_and_the_trained_on_apart)
 
 Test(evaluate, a_requirement_decides_the_exit_status)
 {
-    succeed("printf 'a,x,5\\nb,y,1\\n' > r.csv && cofi train r.csv -o m && cofi eval m r.csv --require ' rmse < mean_rmse'");
+    succeed("printf 'a,x,5\\nb,y,1\\n' > r.csv && cofi train r.csv -o m && cofi eval m r.csv "
+            "--require ' rmse < mean_rmse'");
     const outcome *unmet = run("cofi eval m r.csv --require 'rmse<=0.001'");
-    cr_assert(unmet->status == 1 && strstr(unmet->out, "rmse") && strstr(unmet->err, "rmse<=0.001 is not met"));
+    cr_assert(unmet->status == 1 && strstr(unmet->out, "rmse") &&
+              strstr(unmet->err, "rmse<=0.001 is not met"));
     expect_failure("cofi eval m r.csv --require 'unseen_user_rmse<9'", 1, "not met");
     expect_failure("cofi eval m r.csv --require 'ndcg>0'", 2, "cannot read");
     expect_failure("cofi eval m r.csv --require 'rmse=<3'", 2, "cannot read");
@@ -130,11 +142,15 @@ Test(evaluate, a_requirement_decides_the_exit_status)
 
 Test(evaluate, the_nightly_recipe_of_the_docs_publishes_only_a_good_model_and_rolls_back)
 {
-    succeed("awk '/^```/ { block = 0 } block; /^```bash/ { block = 1 }' " SOURCE_FOLDER "/docs/nightly.md > recipe.sh");
+    succeed("awk '/^```/ { block = 0 } block; /^```bash/ { block = 1 }' " SOURCE_FOLDER
+            "/docs/nightly.md > recipe.sh");
     make_ratings("good.csv", 600, 200, 40000);
     succeed("cp good.csv ratings.csv && bash recipe.sh monday && bash recipe.sh tuesday");
     succeed("awk -F, -v OFS=, 'NR > 1 { $3 = NR * 7919 %% 5 } 1' good.csv > ratings.csv");
     cr_assert_eq(run("bash recipe.sh wednesday")->status, 1);
-    cr_assert_str_eq(succeed("readlink live && cofi recommend live --user 1 -o list"), "models/tuesday\n");
-    cr_assert_str_eq(succeed("mv -T previous live && readlink live && cofi recommend live --user 1 -o list"), "models/monday\n");
+    cr_assert_str_eq(succeed("readlink live && cofi recommend live --user 1 -o list"),
+                     "models/tuesday\n");
+    cr_assert_str_eq(
+        succeed("mv -T previous live && readlink live && cofi recommend live --user 1 -o list"),
+        "models/monday\n");
 }

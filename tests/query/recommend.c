@@ -142,9 +142,12 @@ Test(recommend, keeps_to_lists_of_allowed_and_denied_items_however_they_are_save
 {
     make_ratings("r.csv", 50, 40, 400);
     succeed("cofi train r.csv -o m && echo 3 > deny.txt");
-    const char *const files[] = {"1\n2\n3\n", "\xEF\xBB\xBFmovieId\r\n1\r\n\"2\"\r\n\r\n 3",
-                                 "name;item\nOne, two;1\nb;2\nc;3\n", "# chosen\n1,a\n2,b\n3,c\n",
-                                 "Chosen items\n\nitem id,note\n1,a\n2,\n", "sep=,\nid\n2\n1\n2\n999\n"};
+    const char *const files[] = {"1\n2\n3\n",
+                                 "\xEF\xBB\xBFmovieId\r\n1\r\n\"2\"\r\n\r\n 3",
+                                 "name;item\nOne, two;1\nb;2\nc;3\n",
+                                 "# chosen\n1,a\n2,b\n3,c\n",
+                                 "Chosen items\n\nitem id,note\n1,a\n2,\n",
+                                 "sep=,\nid\n2\n1\n2\n999\n"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         write_file("allow.txt", files[i]);
         cr_expect_str_eq(succeed("cofi recommend m --user 1 --include-seen --allow allow.txt "

@@ -115,6 +115,7 @@ Test(adaptation, a_short_run_that_is_extended_does_not_overfit)
 {
     make_split(1000, 400, 40000);
     double direct = test_rmse("%s", ""), brief = test_rmse("--epochs 1");
-    double extended = json_figure(succeed("cofi resume m --epochs 20 -q && cofi eval m test.csv --json"), "rmse");
+    double extended =
+        json_figure(succeed("cofi resume m --epochs 20 -q && cofi eval m test.csv --json"), "rmse");
     cr_assert(extended < brief && extended < 1.01 * direct, "%f %f %f", direct, brief, extended);
 }

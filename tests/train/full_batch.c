@@ -65,9 +65,11 @@ Test(full_batch, does_not_take_the_starting_saddle_for_a_minimum)
 {
     make_ratings("r.csv", 200, 100, 4000);
     double usual = final_cost("--solver cg --model plain --rank 4 --lambda 5");
-    cr_assert_lt(final_cost("--solver cg --model plain --rank 4 --lambda 5 --init-std 1e-6"), 1.02 * usual);
+    cr_assert_lt(final_cost("--solver cg --model plain --rank 4 --lambda 5 --init-std 1e-6"),
+                 1.02 * usual);
     usual = final_cost("--solver als --model item-mean --rank 4 --lambda 5");
-    cr_assert_lt(final_cost("--solver als --model item-mean --rank 4 --lambda 5 --init-std 1e-5"), 1.02 * usual);
+    cr_assert_lt(final_cost("--solver als --model item-mean --rank 4 --lambda 5 --init-std 1e-5"),
+                 1.02 * usual);
 }
 
 Test(full_batch, options_that_a_solver_would_ignore_are_errors)

@@ -10,9 +10,11 @@ void settings_options(option *table, cofi_settings *set)
         {"model", "biased|plain|item-mean", OPTION_CHOICE, &set->model,
          "what is added to theta . x: a mean and biases, nothing, or the item's mean (biased)",
          cofi_model_kind_names()},
-        {"rank", "K", OPTION_COUNT, &set->rank, "factors for each user and item, up to 1024 (32; 64 for ials and bpr)"},
+        {"rank", "K", OPTION_COUNT, &set->rank,
+         "factors for each user and item, up to 1024 (32; 64 for ials and bpr)"},
         {"epochs", "N", OPTION_COUNT, &set->epochs,
-         "passes over the ratings (20 for sgd, or more on tiny data; other solvers have their own)"},
+         "passes over the ratings (20 for sgd, or more on tiny data; other solvers have their "
+         "own)"},
         {"seed", "S", OPTION_LONG, &set->seed, "for the first factors and the order of tiles (1)"},
         {"learning-rate", "RATE", OPTION_REAL, &set->learning_rate,
          "for sgd, the first step of a rare row; for gd, a fixed step"},

@@ -8,12 +8,15 @@ int train_command(int argc, char **argv)
     cofi_settings *set = &train.settings;
     const char *validation = NULL;
     option options[] = {
-        [SETTINGS_OPTIONS] = {"init", "PARAMS", OPTION_TEXT, &train.init,
-         "start from a model, a .mat file with X and Theta, or a table of ids and features"},
+        [SETTINGS_OPTIONS] =
+            {"init", "PARAMS", OPTION_TEXT, &train.init,
+             "start from a model, a .mat file with X and Theta, or a table of ids and features"},
         {"freeze", "items|users", OPTION_CHOICE, &set->freeze, "keep that side as --init gives it",
          cofi_freeze_names()},
-        {"holdout", "FRACTION", OPTION_REAL, &set->holdout, "validate on this share of the ratings, and train on the rest"},
-        {"patience", "N", OPTION_COUNT, &set->patience, "stop after N epochs without a better validation, and keep the best"},
+        {"holdout", "FRACTION", OPTION_REAL, &set->holdout,
+         "validate on this share of the ratings, and train on the rest"},
+        {"patience", "N", OPTION_COUNT, &set->patience,
+         "stop after N epochs without a better validation, and keep the best"},
         validate_option(&validation),
         checkpoint_option(&train.run),
         {0},

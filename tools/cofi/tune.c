@@ -22,7 +22,9 @@ static void put(command *command, const char *bytes, size_t size)
 /* Quoted for a shell where it has to be. */
 static void put_word(command *command, const char *prefix, const char *word)
 {
-    bool is_plain = *word && !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-_./:")];
+    bool is_plain =
+        *word &&
+        !word[strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-_./:")];
     put(command, prefix, strlen(prefix));
     put(command, "'", !is_plain);
     for (; *word; word++)
@@ -38,7 +40,8 @@ static void put_if_searched(command *command, const char *option, double given, 
         put_word(command, option, number);
 }
 
-static command command_for(const arguments *given, const cofi_settings *fixed, const cofi_settings *found)
+static command command_for(const arguments *given, const cofi_settings *fixed,
+                           const cofi_settings *found)
 {
     command made = {0};
     put_word(&made, "cofi train ", given->input.path);
@@ -52,21 +55,28 @@ static command command_for(const arguments *given, const cofi_settings *fixed, c
         if (given->typed[i].value)
             put_word(&made, " ", given->typed[i].value);
     }
-    put_if_searched(&made, " --rank ", fixed->rank ? 0 : NAN, found->rank ? (double)found->rank : NAN);
+    put_if_searched(&made, " --rank ", fixed->rank ? 0 : NAN,
+                    found->rank ? (double)found->rank : NAN);
     put_if_searched(&made, " --lambda ", fixed->lambda, found->lambda);
-    put_if_searched(&made, " --lambda-per-rating ", fixed->lambda_per_rating, found->lambda_per_rating);
+    put_if_searched(&made, " --lambda-per-rating ", fixed->lambda_per_rating,
+                    found->lambda_per_rating);
     put_if_searched(&made, " --learning-rate ", fixed->learning_rate, found->learning_rate);
     put_if_searched(&made, " --confidence ", fixed->confidence, found->confidence);
     put_word(&made, " -o ", "tuned.model");
     return made;
 }
 
-static void print_table(results *out, const arguments *given, const cofi_settings *fixed, const cofi_tuning *tuning)
+static void print_table(results *out, const arguments *given, const cofi_settings *fixed,
+                        const cofi_tuning *tuning)
 {
-    for (const cofi_trial *trial = tuning->trials; trial < tuning->trials + tuning->count; trial++) {
+    for (const cofi_trial *trial = tuning->trials; trial < tuning->trials + tuning->count;
+         trial++) {
         command command = command_for(given, fixed, &trial->settings);
-        results_row(out, (value[]){REAL(tuning->metric, trial->score), REAL("standard_error", trial->spread), WHOLE("folds", trial->folds),
-                                   TEXT("command", command.text), {0}});
+        results_row(out, (value[]){REAL(tuning->metric, trial->score),
+                                   REAL("standard_error", trial->spread),
+                                   WHOLE("folds", trial->folds),
+                                   TEXT("command", command.text),
+                                   {0}});
     }
     results_flush(out);
     console_say("the best is: %s", command_for(given, fixed, &tuning->trials->settings).text);
@@ -76,13 +86,17 @@ int tune_command(int argc, char **argv)
 {
     cofi_tune_options wanted = cofi_tune_defaults();
     option options[] = {
-        [SETTINGS_OPTIONS] = {"folds", "K", OPTION_COUNT, &wanted.folds, "parts to cut the ratings into (5)"},
-        {"trials", "N", OPTION_COUNT, &wanted.trials, "settings to try; 1 only cross-validates (24)"},
+        [SETTINGS_OPTIONS] = {"folds", "K", OPTION_COUNT, &wanted.folds,
+                              "parts to cut the ratings into (5)"},
+        {"trials", "N", OPTION_COUNT, &wanted.trials,
+         "settings to try; 1 only cross-validates (24)"},
         {0},
     };
     settings_options(options, &wanted.settings);
     arguments given;
-    usage usage = {"DATA|INPUT...", "Search by cross-validation for the rank, penalties, rate and confidence that are not given.",
+    usage usage = {"DATA|INPUT...",
+                   "Search by cross-validation for the rank, penalties, rate and confidence that "
+                   "are not given.",
                    .reads_ratings = true, .makes_store = true, .options = options};
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;

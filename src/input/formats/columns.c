@@ -329,7 +329,8 @@ bool columns_choose(layout *layout, const beginning *start, cofi_error *error)
     if (!ok || !(choice.settled[RATING_COLUMN] || choose_rating_by_position(&choice, error)))
         return false;
     size_t values = layout->column[RATING_COLUMN];
-    layout->names_counts = choice.header && values != NO_COLUMN && name_is_among(choice.header[values], COUNT_NAMES);
+    layout->names_counts =
+        choice.header && values != NO_COLUMN && name_is_among(choice.header[values], COUNT_NAMES);
     choose_time_by_content(&choice);
     describe(&choice);
     return check_for_thousands(&choice, error);

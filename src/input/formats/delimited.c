@@ -199,7 +199,8 @@ static void allow_for_titles(layout *layout, beginning *start)
         rated &= is_number(row->cell[smaller(row->count - 1, row->capacity)]);
     }
     if (known_names(layout, &sample->row[0]) == layout->width ||
-        !(ragged || (layout->separator == ' ' && layout->width > 1 && !sample_mostly(sample, 0, 1, is_number))))
+        !(ragged || (layout->separator == ' ' && layout->width > 1 &&
+                     !sample_mostly(sample, 0, 1, is_number))))
         return;
     layout->width = rated ? 2 : 1;
     if (!rated)

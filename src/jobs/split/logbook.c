@@ -172,7 +172,7 @@ static bool report_part(void *context, turn *turn, cofi_error *error)
 }
 
 bool logbook_visit(logbook *logbook, rank least, rank most, slice_visitor *visit, void *context,
-                  cofi_error *error)
+                   cofi_error *error)
 {
     tour tour = {logbook, 0, PARTS, visit, context};
     /* At one time, a range of ranks is a range of lots. */
@@ -180,6 +180,6 @@ bool logbook_visit(logbook *logbook, rank least, rank most, slice_visitor *visit
         tour.first_part = (uint64_t)least >> PART_SHIFT;
         tour.parts = ((uint64_t)most >> PART_SHIFT) - tour.first_part + 1;
     }
-    return pipeline_run((pipeline){NULL, visit_part, report_part, &tour}, tour.parts, logbook->lanes,
-                        error);
+    return pipeline_run((pipeline){NULL, visit_part, report_part, &tour}, tour.parts,
+                        logbook->lanes, error);
 }

@@ -56,7 +56,7 @@ typedef bool slice_visitor(void *context, slice *slice, cofi_error *error);
 
 /* Visits at least every slice that has a pair with a rank from `least` to `most`. */
 bool logbook_visit(logbook *logbook, rank least, rank most, slice_visitor *visit, void *context,
-                  cofi_error *error);
+                   cofi_error *error);
 
 enum { GROUP_NOTES = 256 };
 

@@ -106,10 +106,10 @@ static bool take_rows(void *context, const stamped_entry *entries, size_t count,
     for (size_t i = 0; ok && i < count; i++) {
         const cofi_text id[SIDES] = {reader_id(split->reader, USERS, entries[i].entry.of[USERS]),
                                      reader_id(split->reader, ITEMS, entries[i].entry.of[ITEMS])};
-        ok =
-            transcript_add(split->transcript, id, verbatim_next(&kept), error) &&
-            logbook_add(&split->logbook, (uint64_t[]){fingerprint(id[USERS]), fingerprint(id[ITEMS])},
-                       by_time ? ordered_time(entries[i].stamp) : 0, error);
+        ok = transcript_add(split->transcript, id, verbatim_next(&kept), error) &&
+             logbook_add(&split->logbook,
+                         (uint64_t[]){fingerprint(id[USERS]), fingerprint(id[ITEMS])},
+                         by_time ? ordered_time(entries[i].stamp) : 0, error);
     }
     return ok;
 }
@@ -131,7 +131,7 @@ static bool read_phase(split *split, cofi_error *error)
 {
     reading reading = split->options.by == COFI_SPLIT_TIME ? READ_TO_COPY_TIMED : READ_TO_COPY;
     split->logbook = (logbook){&split->job, random_mix((uint64_t)split->options.seed),
-                             (size_t)split->options.leave_out};
+                               (size_t)split->options.leave_out};
     allowance granted;
     bool ok = job_plan(&split->job, reader_memory(), reading_lane_memory(), &granted, error) &&
               (split->transcript = transcript_create(split->scratch, error)) &&

@@ -18,11 +18,14 @@ size_t bayes_state_bytes(int rank)
 }
 
 /* Draws one side. `sweep` tells this from every other draw of the run. */
-static bool draw_side(chain *chain, side side, uint64_t sweep, run_state *state, double *rmse, cofi_error *error)
+static bool draw_side(chain *chain, side side, uint64_t sweep, run_state *state, double *rmse,
+                      cofi_error *error)
 {
-    double squared_error = 0, variance = chain->scale * chain->scale, count = (double)chain->ratings->ratings;
+    double squared_error = 0, variance = chain->scale * chain->scale,
+           count = (double)chain->ratings->ratings;
     chain->key = random_at(random_at(~(uint64_t)chain->settings->seed, side), sweep);
-    if (!chain_learn_prior(chain, side, error) || !chain_draw(chain, side, state->noise, &squared_error, error))
+    if (!chain_learn_prior(chain, side, error) ||
+        !chain_draw(chain, side, state->noise, &squared_error, error))
         return false;
     if (side == ITEMS) {
         *rmse = sqrt(squared_error / count);
@@ -32,8 +35,8 @@ static bool draw_side(chain *chain, side side, uint64_t sweep, run_state *state,
 }
 
 /*
- * A finished run keeps no chain, so an extension begins another. Where there is already a model, the
- * burn-in comes before the first epoch, so that every epoch counts.
+ * A finished run keeps no chain, so an extension begins another. Where there is already a model,
+ * the burn-in comes before the first epoch, so that every epoch counts.
  */
 static bool begin_chain(training *training, chain *chain, cofi_error *error)
 {
@@ -68,7 +71,8 @@ bool bayes_advance(training *training, cofi_epoch *epoch, cofi_error *error)
                    ratings,
                    settings_scale(settings, ratings),
                    random_at((uint64_t)settings->seed, (uint64_t)state->epoch)};
-    if ((!state->has_planes && !begin_chain(training, &chain, error)) || !draw_side(&chain, side, (uint64_t)state->epoch, state, &epoch->train_rmse, error))
+    if ((!state->has_planes && !begin_chain(training, &chain, error)) ||
+        !draw_side(&chain, side, (uint64_t)state->epoch, state, &epoch->train_rmse, error))
         return false;
     if (side == USERS) {
         state->position = ratings->user_blocks;
