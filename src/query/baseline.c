@@ -3,7 +3,7 @@
 #include "base/arithmetic.h"
 #include "sweep/sweep.h"
 
-enum { ROUNDS = 3, STATES_BYTES = BLOCK_ROWS * ROW_FLOATS * sizeof(float) };
+enum { ROUNDS = 3, STATE_BYTES = ROW_FLOATS * sizeof(float) };
 
 /* As many ratings of exactly the mean are added to each row's. */
 static const double penalty = 3;
@@ -19,7 +19,7 @@ static factor_shape shape_for(const store *store)
 
 size_t baseline_memory(const store *store)
 {
-    return sweep_memory(store) + STATES_BYTES;
+    return sweep_memory(store, sizeof(average));
 }
 
 size_t baseline_thread_memory(const store *store)
@@ -75,7 +75,7 @@ factors *baseline_fit(const store *store, folder *folder, const job *job, allowa
     granted->spare -= more_blocks;
     size_t room = smaller(granted->spare + strip_least_room(store),
                           larger(strip_whole_room(store, USERS), strip_whole_room(store, ITEMS)));
-    sweep_plan plan = {STATES_BYTES,
+    sweep_plan plan = {larger(store->most_rows[USERS], store->most_rows[ITEMS]) * STATE_BYTES,
                        {granted->threads,
                         (size_t)granted->threads * shape_capacity(shape, 1, 1) + more_blocks,
                         room}};

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { USUAL_LENGTH = 10, MOST_HITS = 4 << 20 };
+enum { USUAL_LENGTH = 10, MARKS_AT_ONCE = 4096, MOST_HITS = 4 << 20 };
 
 typedef struct {
     shortlist *shortlist;
@@ -29,21 +29,22 @@ static bool mark(void *context, subjects batch, cofi_error *error)
     return true;
 }
 
-static bool read_marks(shortlist *shortlist, const cofi_ids *list, bool bars, const job *job,
-                       cofi_error *error)
+static bool add_marks_memory(const shortlist *shortlist, size_t *bytes, cofi_error *error)
+{
+    const cofi_list_options *options = shortlist->options;
+    const cofi_ids *list = options->allow.path || !id_list_is_given(&options->deny) ? &options->allow : &options->deny;
+    *bytes += id_list_is_given(list) ? MARKS_AT_ONCE * (size_t)SUBJECT_BYTES : 0;
+    return !id_list_is_given(list) || subjects_memory(shortlist->store, shortlist->side, list, bytes, error);
+}
+
+static bool read_marks(shortlist *shortlist, const cofi_ids *list, bool bars, size_t spare, cofi_error *error)
 {
     marking marking = {shortlist, bars};
-    size_t needed = 0;
-    allowance granted;
+    const job *job = shortlist->job;
+    size_t most = smaller(MARKS_AT_ONCE + spare / SUBJECT_BYTES, MOST_HITS);
     if (!id_list_is_given(list))
         return true;
-    if (!subjects_memory(shortlist->store, shortlist->side, list, &needed, error) ||
-        !job_plan(job, needed + MIB, 0, &granted, error))
-        return false;
-    size_t most = smaller((MIB + granted.spare) / SUBJECT_BYTES, MOST_HITS);
-    if (!subjects_visit(
-            (subject_request){shortlist->store, shortlist->side, list, most, mark, &marking}, job,
-            error))
+    if (!subjects_visit((subject_request){shortlist->store, shortlist->side, list, most, mark, &marking}, job, error))
         return false;
     if (marking.unknown)
         job_notice(job, "%" PRIu64 " of those to %s are unknown: %s", marking.unknown,
@@ -56,7 +57,7 @@ bool shortlist_open(shortlist *shortlist, const store *store, side side,
                     const cofi_list_options *options, job *job, cofi_error *error)
 {
     size_t set_bytes = place_set_bytes(store, side);
-    *shortlist = (struct shortlist){store, side, options};
+    *shortlist = (struct shortlist){store, side, options, job};
     if (options->length < 0 || options->least_ratings < 0)
         return fail(error, COFI_BAD_ARGUMENT,
                     "a list's length and least ratings cannot be negative");
@@ -68,8 +69,7 @@ bool shortlist_open(shortlist *shortlist, const store *store, side side,
         return false;
     if (id_list_is_given(&options->allow))
         memset(shortlist->barred, 0xFF, set_bytes);
-    return read_marks(shortlist, &options->allow, false, job, error) &&
-           read_marks(shortlist, &options->deny, true, job, error);
+    return add_marks_memory(shortlist, &job->held, error);
 }
 
 size_t shortlist_subject_memory(const shortlist *shortlist)
@@ -78,11 +78,12 @@ size_t shortlist_subject_memory(const shortlist *shortlist)
            sizeof(uint64_t);
 }
 
-bool shortlist_reserve(shortlist *shortlist, size_t most, cofi_error *error)
+bool shortlist_reserve(shortlist *shortlist, size_t most, size_t spare, cofi_error *error)
 {
     hit_lists *lists = &shortlist->lists;
     most = shortlist->most = clamp(MOST_HITS / lists->length, 1, most);
-    return (lists->hits = allocate(most * lists->length, sizeof(hit), error)) &&
+    return read_marks(shortlist, &shortlist->options->allow, false, spare, error) && read_marks(shortlist, &shortlist->options->deny, true, spare, error) &&
+ (lists->hits = allocate(most * lists->length, sizeof(hit), error)) &&
            (lists->sizes = allocate(most, sizeof(uint32_t), error)) &&
            (shortlist->unknown = allocate(most, sizeof(bool), error)) &&
            (shortlist->queries = allocate(most, sizeof(query), error)) &&

@@ -14,6 +14,7 @@ typedef struct shortlist {
     const store *store;
     side side; /* of the choices */
     const cofi_list_options *options;
+    const job *job;
     uint8_t *barred, *chosen; /* sets of places */
     cofi_list_summary summary;
 
@@ -25,15 +26,15 @@ typedef struct shortlist {
     uint64_t *order;
 } shortlist;
 
-/* First. It reads the lists of what is allowed and denied, and adds what it keeps to the job. */
+/* First. It adds what it needs to the job. */
 bool shortlist_open(shortlist *shortlist, const store *store, side side,
                     const cofi_list_options *options, job *job, cofi_error *error);
 
 /* What each subject of a batch needs here. */
 size_t shortlist_subject_memory(const shortlist *shortlist);
 
-/* Then: makes room for batches of at most `most`, and of fewer if the lists are very long. */
-bool shortlist_reserve(shortlist *shortlist, size_t most, cofi_error *error);
+/* Then: reads what is allowed and denied, with the help of `spare` bytes, and makes room for batches of at most `most`, or fewer if the lists are very long. */
+bool shortlist_reserve(shortlist *shortlist, size_t most, size_t spare, cofi_error *error);
 
 void shortlist_close(shortlist *shortlist);
 

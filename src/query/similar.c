@@ -115,7 +115,7 @@ static bool prepare(search *search, const cofi_ids *ids, cofi_error *error)
         !job_plan(&search->job, shared + each, 0, &granted, error) ||
         !shortlist_reserve(shortlist,
                            smaller(1 + granted.spare / 2 / each,
-                                   clamp(subjects, 1, counts ? MOST_COUNTED_QUERIES : BLOCK_ROWS)),
+                                   clamp(subjects, 1, counts ? MOST_COUNTED_QUERIES : BLOCK_ROWS)), granted.spare,
                            error))
         return false;
 

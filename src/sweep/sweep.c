@@ -22,9 +22,22 @@ struct sweep {
     double sums[BLOCK_ROWS];
 };
 
-size_t sweep_memory(const store *store)
+/* With fewer open rows than fit in this, the other side would pass by far too often. */
+static const size_t least_open_bytes = 8 * MIB;
+
+static size_t states_for_a_block(const store *store, size_t state_bytes)
 {
-    return sizeof(sweep) + strip_least_room(store);
+    return larger(store->most_rows[USERS], store->most_rows[ITEMS]) * round_up(state_bytes, STATE_ALIGNMENT);
+}
+
+static size_t least_states(const store *store, size_t state_bytes)
+{
+    return smaller(states_for_a_block(store, state_bytes), least_open_bytes);
+}
+
+size_t sweep_memory(const store *store, size_t state_bytes)
+{
+    return sizeof(sweep) + strip_least_room(store) + least_states(store, state_bytes);
 }
 
 size_t sweep_thread_memory(factor_shape shape, size_t state_bytes)
@@ -44,7 +57,7 @@ sweep_plan sweep_plan_for(factor_shape shape, size_t state_bytes, int threads, s
     const store *store = shape.store;
     state_bytes = round_up(state_bytes, STATE_ALIGNMENT);
     sweep_plan plan = {
-        (size_t)threads * state_bytes,
+        (size_t)threads * state_bytes + least_states(store, state_bytes),
         {threads, (size_t)threads * shape_capacity(shape, 1, 1), strip_least_room(store)}};
     size_t more_room =
         larger(strip_whole_room(store, USERS), strip_whole_room(store, ITEMS)) - plan.strip.room;
@@ -53,8 +66,8 @@ sweep_plan sweep_plan_for(factor_shape shape, size_t state_bytes, int threads, s
 
     /* The fewer rows are open, the more often the other side has to pass by. */
     if (more_room + more_blocks > spare) {
-        size_t rows = larger(store->most_rows[USERS], store->most_rows[ITEMS]);
-        plan.states += take(&spare, smaller(rows * state_bytes, spare / 3 * 2));
+        size_t more_states = states_for_a_block(store, state_bytes) - least_states(store, state_bytes);
+        plan.states += take(&spare, smaller(more_states, spare / 3 * 2));
         more_room = smaller(more_room, spare / 3);
     }
     plan.strip.room += take(&spare, more_room);
@@ -71,7 +84,7 @@ sweep *sweep_open(const factors *factors, sweep_plan plan, cofi_error *error)
     sweep->states_bytes = plan.states;
     sweep->cursors_each = shape_plane_blocks(factors->shape) + ROW_FLOATS; /* a line apart */
     if ((sweep->strip = strip_open(factors, plan.strip, error)) &&
-        (sweep->states = allocate_pages(plan.states, error)) &&
+        (plan.states == 0 || (sweep->states = allocate_pages(plan.states, error))) &&
         (sweep->cursors = allocate((size_t)plan.strip.threads * sweep->cursors_each,
                                    sizeof *sweep->cursors, error)))
         return sweep;

@@ -57,7 +57,7 @@ typedef struct {
 } sweep_plan;
 
 /* The least that a sweep needs, with the pager's blocks, and that each of its threads does. */
-size_t sweep_memory(const store *store);
+size_t sweep_memory(const store *store, size_t state_bytes);
 size_t sweep_thread_memory(factor_shape shape, size_t state_bytes);
 
 sweep_plan sweep_plan_for(factor_shape shape, size_t state_bytes, int threads, size_t spare);

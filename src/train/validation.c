@@ -77,7 +77,7 @@ static bool prepare_ranking(validation *validation, folder *folder, job *job, co
         judgements_memory(store) + judgements_measuring_memory(validation->judged) +
         strip_least_room(store) + recommender_memory(shortlist, rank) +
         USERS_AT_ONCE * (shortlist_subject_memory(shortlist) + recommender_user_memory(rank));
-    return shortlist_reserve(shortlist, USERS_AT_ONCE, error);
+    return shortlist_reserve(shortlist, USERS_AT_ONCE, 0, error);
 }
 
 validation *validation_open(pack *held_out, const store *store, const cofi_settings *settings,

@@ -73,11 +73,9 @@ bool validation_write(const store *store, const cofi_input *ratings, reading rea
     writing *writing = allocate(1, sizeof *writing, error);
     if (!writing)
         return false;
-    allowance granted;
-    bool ok = job_plan(job,
-                       sizeof *writing +
-                           (ratings ? pairs_shared_memory(store) : tile_reader_memory(store)),
-                       ratings ? pairs_thread_memory() : 0, &granted, error) &&
+    allowance granted = {0};
+    /* A holdout needs less than the training that follows, which refuses a budget for both. */
+    bool ok = (!ratings || job_plan(job, sizeof *writing + pairs_shared_memory(store), pairs_thread_memory(), &granted, error)) &&
               (writing->pack = pack_create(folder, "validation", error)) &&
               (ratings ? pairs_read(store, (pair_request){ratings, reading, put_batch, writing},
                                     job, granted, error)

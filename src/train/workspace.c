@@ -37,7 +37,7 @@ bool workspace_plan(workspace_request request, const job *job, allowance *grante
     if (request.settings->solver == COFI_SOLVER_BPR)
         scratch += negatives_memory(shape.store);
     if (request.row_state)
-        return job_plan(job, sweep_memory(shape.store),
+        return job_plan(job, sweep_memory(shape.store, request.row_state),
                         scratch + sweep_thread_memory(shape, request.row_state), granted, error);
     return job_plan(
         job, request.device.kind == COFI_DEVICE_CUDA ? cuda_host_memory(shape.store) : 0,

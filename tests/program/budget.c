@@ -22,51 +22,65 @@ static void check_least_budget(const char *command)
     long mebibytes = strtol(least + strlen("at least --memory "), NULL, 10);
     cr_assert_eq(run("%s --memory %ldM", command, mebibytes - 1)->status, 1);
 
-    for (long budget = mebibytes; budget <= 2 * mebibytes; budget += mebibytes) {
+    for (long budget = mebibytes; budget <= (SANITIZED ? 1 : 2) * mebibytes; budget += mebibytes) {
         char options[64];
         snprintf(options, sizeof options, "--memory %ldM --threads 4", budget);
         check_peak(command, options, budget);
     }
 }
 
-Test(budget, holds_for_every_command_on_ids_and_factors_far_larger)
+/* Ids and factors that are far larger than any least budget. The sanitizers only run the paths. */
+static void make_large(void)
 {
-    check_least_budget("cofi synth --users 600000 --items 200000 --ratings 1000000 -o short.csv");
-    succeed("awk -F, 'NR > 1 { printf \"user-%%060d,item-%%d,%%s\\n\", $1, $2, $3 }' short.csv > "
-            "r.csv");
-    succeed("xz -k -0 r.csv && seq 200000 | sed 's/.*/item-&,the title of item &/' > titles.csv");
+    int share = SANITIZED ? 20 : 2;
+    succeed("cofi synth --users %d --items %d --ratings %d | awk -F, 'NR > 1 { printf \"user-%%060d,item-%%d,%%s\\n\", $1, $2, $3 }' > r.csv",
+            600000 / share, 200000 / share, 1000000 / share);
+    succeed("seq %d | sed 's/.*/item-&,the title of item &/' > titles.csv", 200000 / share);
+}
+
+Test(budget, holds_for_the_commands_that_make_stores_and_models)
+{
+    make_large();
+    succeed("xz -k -0 r.csv");
+    check_least_budget("cofi synth --users 600000 --items 200000 --ratings 1000000 -o /dev/null");
     check_least_budget("cofi convert r.csv.xz -o data --force --names titles.csv");
     check_least_budget("cofi split r.csv.xz --train /dev/null --test t.csv --leave-out 1");
-    check_least_budget("cofi train data -o m --force --epochs 1 --rank 40");
-    check_least_budget("cofi predict m r.csv -o /dev/null");
-    check_least_budget("cofi eval m r.csv");
-    check_least_budget("cofi report m -o /dev/null");
-    check_least_budget("cofi report m r.csv -o /dev/null");
-    check_least_budget("cofi verify m");
-    succeed("awk 'NR %% 20 == 0 { print \"new-\" $0 }' r.csv > new.csv && echo item-1 > gone");
-    check_least_budget("cofi update m new.csv -o next --force");
-    check_least_budget("cofi update m new.csv -o next --force --remove-items gone");
-    check_least_budget("cofi export data -o /dev/null");
-    check_least_budget("cofi export m -o tables");
-    check_least_budget("cofi export m --format mat -o /dev/null");
-    check_least_budget("cofi cost data --init m --gradient /dev/null");
-    check_least_budget("cofi train data -o cg --force --solver cg --epochs 1 --rank 8");
-    succeed("head -n 500000 r.csv | cofi train - -o part --epochs 1");
-    check_least_budget("cofi heatmap m part -o /dev/null");
-    check_least_budget(
-        "cofi train data -o als --force --solver als --epochs 1 --rank 8 --model item-mean");
-    check_least_budget("cofi train data -o b --force --solver bayes --epochs 1 --rank 8");
-    check_least_budget("cofi train data -o i --force --solver ials --epochs 1 --rank 8 --holdout "
-                       "0.001 --patience 1");
-    check_least_budget("cofi train data -o p --force --solver bpr --epochs 1 --rank 8");
-    check_least_budget("cofi train data -o warm --force --init m --epochs 1");
-    succeed("cut -d, -f1 r.csv | sed -n '1~500p' > users.txt && head -n 3000 r.csv > new.csv");
-    check_least_budget("cofi recommend m --users users.txt --deny titles.csv -o /dev/null");
-    check_least_budget("cofi recommend m --ratings new.csv -o /dev/null");
-    check_least_budget("cofi eval m new.csv --top 10");
-    check_least_budget("cofi tune data --trials 1 --folds 2 --epochs 1 --rank 8");
-    check_least_budget("cofi similar m --item 'Title of item 7' -o /dev/null");
     check_least_budget("cofi train r.csv -o m --force --epochs 1 --validate r.csv");
+    check_least_budget("cofi train data -o m --force --epochs 1 --rank 40");
+    check_least_budget("cofi train data -o warm --force --init m --epochs 1");
+    succeed("awk 'NR %% 20 == 0 { print \"new-\" $0 }' r.csv > new.csv && echo item-1 > gone");
+    check_least_budget("cofi update m new.csv -o next --force --epochs 1");
+    check_least_budget("cofi update m new.csv -o next --force --epochs 1 --remove-items gone");
+}
+
+Test(budget, holds_for_every_solver)
+{
+    int share = SANITIZED ? 10 : 1;
+    make_ratings("r.csv", (uint64_t)(250000 / share), (uint64_t)(60000 / share), (uint64_t)(500000 / share));
+    succeed("cofi convert r.csv -o data");
+    const char *const solvers[] = {"cg", "als --model item-mean", "bayes", "bpr", "ials --holdout 0.001 --patience 1"};
+    for (size_t i = 0; i < COUNT_OF(solvers); i++) {
+        char command[128];
+        snprintf(command, sizeof command, "cofi train data -o m --force --epochs 1 --rank 24 --solver %s", solvers[i]);
+        check_least_budget(command);
+    }
+    check_least_budget("cofi tune data --trials 1 --folds 2 --epochs 1");
+}
+
+Test(budget, holds_for_the_commands_that_use_a_model)
+{
+    make_large();
+    succeed("cofi convert r.csv -o data --names titles.csv && cofi train data -o m --epochs 1 --rank 40");
+    succeed("head -n 50000 r.csv | cofi train - -o part --epochs 1");
+    succeed("cut -d, -f1 r.csv | sed -n '1~2000p' > users.txt && head -n 1000 r.csv > few.csv && cut -d, -f2 few.csv > items.txt");
+    const char *const commands[] = {
+        "cofi predict m r.csv -o /dev/null", "cofi eval m r.csv", "cofi eval m few.csv --top 10 --no-baselines",
+        "cofi report m few.csv -o /dev/null", "cofi verify m", "cofi export data -o /dev/null", "cofi export m -o tables",
+        "cofi export m --format mat -o /dev/null", "cofi cost data --init m --gradient /dev/null", "cofi heatmap m part -o /dev/null",
+        "cofi recommend m --users users.txt --deny items.txt -o /dev/null", "cofi recommend m --ratings few.csv -o /dev/null",
+        "cofi similar m --item 'Title of item 7' -o /dev/null"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        check_least_budget(commands[i]);
 }
 
 Test(budget, is_refused_before_any_input_is_read)

@@ -165,7 +165,7 @@ Test(recommend, gives_the_same_lists_on_any_threads_and_budget)
     const char *const commands[] = {"recommend m --all", "recommend m --ratings new.csv",
                                     "similar m --item 5 --item 77"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        succeed("cofi %s --threads 1 -o one && cofi %s --threads 5 --memory 54M | cmp - one",
+        succeed("cofi %s --threads 1 -o one && cofi %s --threads 5 --memory 56M | cmp - one",
                 commands[i], commands[i]);
 }
 

@@ -39,6 +39,6 @@ Test(als, gives_the_same_model_on_any_threads_and_budget_and_after_a_resume)
     cofi_settings settings = cofi_train_defaults().settings;
     settings.solver = COFI_SOLVER_ALS;
     settings.epochs = 3;
-    train_with_stops(settings, "--memory 18M");
+    train_with_stops(settings, "--memory 26M");
     assert_digest("m", digest_of("first"));
 }

@@ -22,7 +22,7 @@ Test(bayes, gives_the_same_model_on_any_threads_and_budget_and_after_a_resume)
     settings.solver = COFI_SOLVER_BAYES;
     settings.epochs = 6;
     settings.rank = 20;
-    train_with_stops(settings, "--memory 22M");
+    train_with_stops(settings, "--memory 30M");
     assert_digest("m", digest_of("first"));
 }
 

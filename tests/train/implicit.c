@@ -128,7 +128,7 @@ Test(implicit, gives_the_same_model_on_any_threads_and_budget_and_after_a_resume
         cofi_settings settings = cofi_train_defaults().settings;
         settings.solver = solvers[i];
         settings.epochs = 4;
-        train_with_stops(settings, "--memory 19M");
+        train_with_stops(settings, "--memory 27M");
         assert_digest("m", digest_of("first"));
     }
 }

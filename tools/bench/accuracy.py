@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures each solver's test RMSE and time, the cost of folding users in, and bayes beside myFM."""
+"""Measures each solver's test RMSE and time, what folding in costs, and bayes beside myFM."""
 
 from __future__ import annotations
 
