@@ -2,13 +2,18 @@
 
 #include "base/arithmetic.h"
 
+#include <cofi/table.h>
+
 #include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static const double usual_bad_percent = 1;
 
 const char *input_path(const cofi_input *input, size_t i)
 {
+    if (i == 0 && input->table)
+        return table_name(input);
     return i == 0 ? input->path : i <= input->more_count ? input->more_paths[i - 1] : NULL;
 }
 
@@ -21,9 +26,14 @@ static bool can_read(const char *path, cofi_error *error)
 bool inputs_check_paths(const cofi_input *input, cofi_error *error)
 {
     bool ok = can_read(input->names, error);
-    for (size_t i = 0; ok && i <= input->more_count; i++)
+    for (size_t i = input->table ? 1 : 0; ok && i <= input->more_count; i++)
         ok = can_read(input_path(input, i), error);
     return ok;
+}
+
+static bool is_in_table(const inputs *inputs)
+{
+    return inputs->input->table && inputs->opened == 1;
 }
 
 static bool check_file(const inputs *inputs, cofi_error *error)
@@ -37,9 +47,12 @@ static bool check_file(const inputs *inputs, cofi_error *error)
 
 static bool keep_digest(inputs *inputs, cofi_error *error)
 {
-    if (!inputs->source.digest)
+    if (inputs->reading != READ_TO_STORE || inputs->opened == 0)
         return true;
-    XXH128_hash_t digest = XXH3_128bits_digest(inputs->source.digest);
+    uint64_t table[] = {inputs->fingerprint, inputs->taken, inputs->declared[USERS],
+                        inputs->declared[ITEMS]};
+    XXH128_hash_t digest = is_in_table(inputs) ? XXH3_128bits(table, sizeof table)
+                                               : XXH3_128bits_digest(inputs->source.digest);
     return buffer_append(&inputs->digests, &digest, sizeof digest, error);
 }
 
@@ -68,6 +81,21 @@ static bool check_all(const inputs *inputs, cofi_error *error)
                                                                 : "a header and no rows");
 }
 
+static bool open_table(inputs *inputs, cofi_error *error)
+{
+    snprintf(inputs->where.name, sizeof inputs->where.name, "%s", table_name(inputs->input));
+    return layout_find_in_table(&inputs->layout, inputs->input, inputs->reading, error);
+}
+
+static bool open_file(inputs *inputs, const char *path, size_t room, cofi_error *error)
+{
+    const cofi_input *input = inputs->input;
+    return locate(path, &inputs->where, NULL, error) &&
+           lines_open(&inputs->source, &inputs->where, input->encoding, inputs->job, room, error) &&
+           (inputs->reading != READ_TO_STORE || lines_begin_digest(&inputs->source, error)) &&
+           layout_find(&inputs->layout, &inputs->source, input, inputs->reading, error);
+}
+
 bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *error)
 {
     const cofi_input *input = inputs->input;
@@ -85,10 +113,7 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
     char before[sizeof inputs->layout.description];
     memcpy(before, inputs->layout.description, sizeof before);
     inputs->opened++;
-    if (!locate(path, &inputs->where, NULL, error) ||
-        !lines_open(&inputs->source, &inputs->where, input->encoding, inputs->job, room, error) ||
-        (inputs->reading == READ_TO_STORE && !lines_begin_digest(&inputs->source, error)) ||
-        !layout_find(&inputs->layout, &inputs->source, input, inputs->reading, error))
+    if (!(is_in_table(inputs) ? open_table(inputs, error) : open_file(inputs, path, room, error)))
         return false;
     if (inputs->reading == READ_RATINGS && inputs->layout.column[RATING_COLUMN] == NO_COLUMN &&
         !input->rating_column)
@@ -109,25 +134,46 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
     return true;
 }
 
-bool inputs_take(inputs *inputs, parser *parser, piece *piece, bool *ended, cofi_error *error)
+static bool take_rows(inputs *inputs, parser *parser, bool *ended, cofi_error *error)
 {
-    layout *layout = &inputs->layout;
-    *piece = (struct piece){0};
+    uint64_t first = inputs->taken, rows = inputs->input->table->rows;
+    parser->piece =
+        (piece){PIECE_OF_TABLE, first, smaller(inputs->layout.piece_rows, rows - first)};
+    inputs->taken += parser->piece.count;
+    *ended = first == rows;
+    return *ended ||
+           job_progress(inputs->job, (cofi_progress){"reading", "rows", first, rows}, error);
+}
+
+static bool take_text(inputs *inputs, parser *parser, bool *ended, cofi_error *error)
+{
+    parser->piece = (piece){PIECE_OF_TEXT};
     if (!lines_next(&inputs->source, &parser->text, error))
         return false;
     *ended = parser->text.size == 0;
-    if (!*ended && layout->prepare)
-        layout->prepare(layout, parser);
+    if (!*ended && inputs->layout.prepare)
+        inputs->layout.prepare(&inputs->layout, parser);
+    return true;
+}
 
+/* The rows of a matrix count from 0 in memory, and from 1 in a file. */
+static bool take_declared(inputs *inputs, parser *parser, bool *ended, cofi_error *error)
+{
     for (side side = USERS; *ended && inputs->reading == READ_TO_STORE && side <= ITEMS; side++) {
         uint64_t done = inputs->declared[side];
-        inputs->declared[side] = smaller(done + PIECE_DECLARED_IDS, layout->declared[side]);
-        *piece = (struct piece){inputs->input->transpose ? other_side(side) : side, done + 1,
-                                inputs->declared[side]};
-        *ended = inputs->declared[side] == done;
+        parser->piece = (piece){PIECE_OF_IDS, done + !is_in_table(inputs),
+                                smaller(PIECE_DECLARED_IDS, inputs->layout.declared[side] - done),
+                                inputs->input->transpose ? other_side(side) : side};
+        inputs->declared[side] += parser->piece.count;
+        *ended = parser->piece.count == 0;
     }
-    return parser->text.size ||
-           job_progress(inputs->job, (cofi_progress){"reading", "bytes"}, error);
+    return job_progress(inputs->job, (cofi_progress){"reading", "bytes"}, error);
+}
+
+bool inputs_take(inputs *inputs, parser *parser, bool *ended, cofi_error *error)
+{
+    return (is_in_table(inputs) ? take_rows : take_text)(inputs, parser, ended, error) &&
+           (!*ended || take_declared(inputs, parser, ended, error));
 }
 
 static const char *advice(const inputs *inputs, const piece_report *report)
@@ -159,6 +205,7 @@ bool inputs_count(inputs *inputs, parser *parser, bool parsed, cofi_error *error
                 (origin){inputs->opened - 1, inputs->line + origin_of(entries[i].stamp).line});
     inputs->line += report->lines;
     inputs->listed += report->listed;
+    inputs->fingerprint += report->fingerprint;
     inputs->counts.rows += count;
     inputs->counts.unrated += report->unrated;
     inputs->counts.commented += report->commented;

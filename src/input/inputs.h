@@ -1,4 +1,4 @@
-/* Goes through the files of an input, piece by piece, and counts what they held. */
+/* Goes through the table and files of an input, piece by piece, and counts what they held. */
 #ifndef INPUT_INPUTS_H
 #define INPUT_INPUTS_H
 
@@ -24,16 +24,16 @@ typedef struct {
     lines source;
     layout layout;
     uint64_t line, listed;
-    uint64_t declared[SIDES]; /* so far */
+    uint64_t declared[SIDES];    /* so far */
+    uint64_t taken, fingerprint; /* of a table's rows, likewise */
 } inputs;
 
-/* A piece of text, or of the ids that a matrix declares. */
-typedef struct piece {
-    side side;
-    uint64_t first, last; /* 0 for text */
-} piece;
+static inline bool input_is_given(const cofi_input *input)
+{
+    return input->path || input->table;
+}
 
-/* The path of input `i`, counting from 0, or NULL past the last. */
+/* The path of input `i`, counting from 0, or NULL past the last. A table has its name. */
 const char *input_path(const cofi_input *input, size_t i);
 
 /* Fails if a file is missing, so that this is known before the others have been read. */
@@ -43,7 +43,7 @@ bool inputs_check_paths(const cofi_input *input, cofi_error *error);
 bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *error);
 
 /* Readies the parser for the file's next piece, or sets `*ended`. */
-bool inputs_take(inputs *inputs, parser *parser, piece *piece, bool *ended, cofi_error *error);
+bool inputs_take(inputs *inputs, parser *parser, bool *ended, cofi_error *error);
 
 /* Counts a parsed piece, in order, and gives its lines their numbers in the file. */
 bool inputs_count(inputs *inputs, parser *parser, bool parsed, cofi_error *error);

@@ -3,6 +3,8 @@
 #include "input/formats/formats.h"
 #include "input/rating.h"
 
+#include <cofi/table.h>
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -29,8 +31,7 @@ static format_study *choose_format(const cofi_input *input, cofi_text text)
                                     : delimited_study;
 }
 
-bool layout_find(layout *layout, lines *source, const cofi_input *input, reading reading,
-                 cofi_error *error)
+static void begin(layout *layout, const cofi_input *input, reading reading)
 {
     layout_free(layout);
     layout->input = input;
@@ -39,7 +40,12 @@ bool layout_find(layout *layout, lines *source, const cofi_input *input, reading
     if (!input->missing || rating_parse_any((cofi_text){input->missing, strlen(input->missing)},
                                             true, &layout->missing) != RATING_GIVEN)
         layout->missing = NAN;
+}
 
+bool layout_find(layout *layout, lines *source, const cofi_input *input, reading reading,
+                 cofi_error *error)
+{
+    begin(layout, input, reading);
     buffer piece = {0};
     beginning start = {source->name, .sample = allocate(1, sizeof(sample), error)};
     bool ok = start.sample &&
@@ -50,6 +56,21 @@ bool layout_find(layout *layout, lines *source, const cofi_input *input, reading
     source->separator = layout->separator;
     free(start.sample);
     buffer_free(&piece);
+    return ok;
+}
+
+const char *table_name(const cofi_input *input)
+{
+    return input->table->name ? input->table->name : "table";
+}
+
+bool layout_find_in_table(layout *layout, const cofi_input *input, reading reading,
+                          cofi_error *error)
+{
+    begin(layout, input, reading);
+    beginning start = {table_name(input), .sample = allocate(1, sizeof(sample), error)};
+    bool ok = start.sample && table_study(layout, &start, error);
+    free(start.sample);
     return ok;
 }
 

@@ -2,6 +2,7 @@
 #ifndef INPUT_LAYOUT_H
 #define INPUT_LAYOUT_H
 
+#include "input/dictionary.h"
 #include "input/entry.h"
 #include "input/lines.h"
 
@@ -27,6 +28,15 @@ static inline bool is_copying(reading reading)
 
 #define LONE_USER "new"
 
+static inline cofi_text lone_user(void)
+{
+    static const char id[sizeof LONE_USER + ID_SLACK] = LONE_USER;
+    return (cofi_text){id, strlen(LONE_USER)};
+}
+
+/* What messages call the input's table. */
+const char *table_name(const cofi_input *input);
+
 typedef struct parser parser;
 typedef struct layout layout;
 
@@ -49,7 +59,8 @@ struct layout {
     bool names_counts;          /* as the values in its rating column */
     bool hash_is_comment;       /* even where no blank follows it */
 
-    uint64_t declared[SIDES], declared_rows; /* Matrix Market */
+    uint64_t declared[SIDES], declared_rows; /* of a matrix */
+    size_t piece_rows;                       /* of a table in memory; 0 for text */
     bool mirrored;
     char item[CARRIED_BYTES]; /* Netflix: whose ratings the next piece starts with */
 };
@@ -57,6 +68,8 @@ struct layout {
 /* Leaves `source` at the first row of data. */
 bool layout_find(layout *layout, lines *source, const cofi_input *input, reading reading,
                  cofi_error *error);
+bool layout_find_in_table(layout *layout, const cofi_input *input, reading reading,
+                          cofi_error *error);
 void layout_free(layout *layout);
 
 /* Keeps a copy of the header row at the start of `text`, split by the layout's separator. */

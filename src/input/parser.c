@@ -2,9 +2,6 @@
 
 #include "base/arithmetic.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { QUOTED_BYTES = 40, SPARE_CELLS = 64 };
 
 bool parser_check_id(cofi_text id, side side, cofi_error *error)
@@ -68,8 +65,7 @@ bool parser_flush(parser *parser, cofi_error *error)
                 dictionary_add(&parser->ids[side], row->hash[side], row->id[side], error);
             if (!slot)
                 return false;
-            slot->count++;
-            entries[i].entry.of[side] = parser->first_number + parser->step * slot->number;
+            entries[i].entry.of[side] = parser_count(parser, slot);
         }
         entries[i].entry.rating = row->rating;
         entries[i].stamp = row->stamp;
@@ -84,45 +80,53 @@ bool parser_declare(parser *parser, side side, cofi_text id, cofi_error *error)
            dictionary_add(&parser->ids[side], id_hash(id), id, error) && make_room(parser, error);
 }
 
-static bool begin_piece(parser *parser)
+static bool ready_text(parser *parser, const layout *layout, cofi_error *error)
 {
-    parser->entries.size = parser->verbatim.size = parser->grouped = 0;
-    parser->report = (piece_report){0};
-    return make_room(parser, &parser->report.first_bad);
+    size_t capacity = layout->width + SPARE_CELLS;
+    if (((const char *)parser->text.data)[parser->text.size - 1] != '\n') {
+        parser->report.first_bad_line = 1;
+        return fail(error, COFI_BAD_INPUT, "the line is longer than %d bytes", COFI_MAX_LINE_BYTES);
+    }
+    parser->row = (cells){
+        buffer_resize(&parser->cell_room, (capacity + 1) * sizeof(cofi_text), error), capacity};
+    return parser->row.cell;
+}
+
+static bool declare_range(parser *parser, piece range, cofi_error *error)
+{
+    bool ok = true;
+    for (uint64_t i = 0; ok && i < range.count; i++) {
+        char digits[SPELLING_BYTES] = "";
+        ok = parser_declare(parser, range.side, spell_natural(range.first + i, digits), error);
+    }
+    return ok;
 }
 
 bool parser_parse(parser *parser, const layout *layout)
 {
     cofi_error *failure = &parser->report.first_bad, cause;
-    size_t capacity = layout->width + SPARE_CELLS;
-    if (!begin_piece(parser))
+    parser->entries.size = parser->verbatim.size = parser->grouped = 0;
+    parser->report = (piece_report){0};
+    if (!make_room(parser, failure))
         return false;
-    if (((const char *)parser->text.data)[parser->text.size - 1] != '\n') {
-        parser->report.first_bad_line = 1;
-        return fail(failure, COFI_BAD_INPUT, "the line is longer than %d bytes",
-                    COFI_MAX_LINE_BYTES);
-    }
-    parser->row = (cells){
-        buffer_resize(&parser->cell_room, (capacity + 1) * sizeof(cofi_text), failure), capacity};
-    return parser->row.cell && layout->parse(parser, layout, &cause) &&
-           parser_flush(parser, failure);
+    if (parser->piece.kind == PIECE_OF_IDS)
+        return declare_range(parser, parser->piece, failure);
+    return (parser->piece.kind == PIECE_OF_TABLE || ready_text(parser, layout, failure)) &&
+           layout->parse(parser, layout, &cause) && parser_flush(parser, failure);
 }
 
-bool parser_declare_range(parser *parser, side side, uint64_t first, uint64_t last)
+void parser_forget_ids(parser *parser)
 {
-    bool ok = begin_piece(parser);
-    for (uint64_t number = first; ok && number <= last; number++) {
-        char digits[24 + ID_SLACK] = "";
-        cofi_text id = {digits, (size_t)snprintf(digits, sizeof digits, "%" PRIu64, number)};
-        ok = parser_declare(parser, side, id, &parser->report.first_bad);
+    for (side side = USERS; side <= ITEMS; side++) {
+        dictionary_free(&parser->ids[side]);
+        buffer_free(&parser->memos[side].slots);
+        parser->memos[side].capacity = 0;
     }
-    return ok;
 }
 
 void parser_free(parser *parser)
 {
-    dictionary_free(&parser->ids[USERS]);
-    dictionary_free(&parser->ids[ITEMS]);
+    parser_forget_ids(parser);
     buffer_free(&parser->text);
     buffer_free(&parser->entries);
     buffer_free(&parser->verbatim);

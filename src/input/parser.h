@@ -2,7 +2,7 @@
 #ifndef INPUT_PARSER_H
 #define INPUT_PARSER_H
 
-#include "input/dictionary.h"
+#include "input/id_run.h"
 #include "input/layout.h"
 #include "input/rating.h"
 #include "input/stamp.h"
@@ -21,11 +21,22 @@ typedef struct {
     double stamp;
 } split_row;
 
+typedef enum { PIECE_OF_TEXT, PIECE_OF_TABLE, PIECE_OF_IDS } piece_kind;
+
+/* Text, a range of a table's rows, or a range of the whole numbers that a matrix declares as ids.
+ */
+typedef struct {
+    piece_kind kind;
+    uint64_t first, count;
+    side side; /* of the ids */
+} piece;
+
 typedef struct {
     uint64_t lines; /* after a failure, up to the bad one */
     uint64_t unrated, bad;
     uint64_t commented;        /* comments that have the shape of a row */
     uint64_t listed;           /* rows that count against a declared number */
+    uint64_t fingerprint;      /* of a table's rows, for a store */
     bool stamped, has_origins; /* an origin's line counts from the start of the piece */
     uint64_t first_bad_line;
     cofi_error first_bad; /* the cause alone: the reader knows the file and the line */
@@ -35,8 +46,10 @@ struct parser {
     /* Ids are numbered `first_number + step * n`, so that parsers never share a number. */
     dictionary ids[SIDES];
     uint32_t first_number, step;
+    id_memo memos[SIDES]; /* for a table */
 
-    buffer text;                 /* for the caller to fill */
+    piece piece;                 /* for the caller to fill */
+    buffer text;                 /* likewise */
     char carried[CARRIED_BYTES]; /* Netflix: the item that the piece starts in */
     cofi_text item;              /* and the one under way */
     buffer entries;              /* stamped_entry */
@@ -52,9 +65,7 @@ struct parser {
 /* A failure is in `report.first_bad`. */
 bool parser_parse(parser *parser, const layout *layout);
 
-/* Takes no text: declares the ids from `first` to `last`, which are whole numbers. */
-bool parser_declare_range(parser *parser, side side, uint64_t first, uint64_t last);
-
+void parser_forget_ids(parser *parser);
 void parser_free(parser *parser);
 
 /* The rest is for formats. */
@@ -73,7 +84,27 @@ bool parser_pass_over(parser *parser, const layout *layout, cofi_text rating, ra
 
 #define PARSER_INLINE static inline __attribute__((always_inline))
 
-/* Without a rating cell, the row is one interaction. The ids last until the piece is parsed. */
+/* Counts a row for this id, and returns its number. */
+PARSER_INLINE uint32_t parser_count(const parser *parser, id_slot *slot)
+{
+    slot->count++;
+    return parser->first_number + parser->step * slot->number;
+}
+
+/* The row's `time`, or its origin where that may be needed. If `timed`, times decide repeats. */
+PARSER_INLINE double parser_stamp(parser *parser, const layout *layout, bool timed, double time)
+{
+    if (!timed &&
+        (layout->reading != READ_TO_STORE || layout->input->duplicates != COFI_DUPLICATES_ERROR))
+        return time;
+    parser->report.stamped = true;
+    if (!isnan(time))
+        return time;
+    parser->report.has_origins = true;
+    return stamp_from((origin){0, parser->report.lines});
+}
+
+/* Without a rating cell, the row is one interaction. The ids last until the next flush. */
 PARSER_INLINE bool parser_add(parser *parser, const layout *layout, cofi_text user, cofi_text item,
                               const cofi_text *rating, const cofi_text *time, cofi_error *error)
 {
@@ -94,20 +125,12 @@ PARSER_INLINE bool parser_add(parser *parser, const layout *layout, cofi_text us
             return parser_pass_over(parser, layout, *rating, kind, error);
     }
 
-    row->stamp = NO_STAMP;
-    if (is_copying(layout->reading) &&
-        !verbatim_keep(&parser->verbatim, layout, rating, time, &row->stamp, error))
-        return false;
-    cofi_duplicates policy = layout->input->duplicates;
-    if (layout->reading == READ_TO_STORE &&
-        (policy == COFI_DUPLICATES_ERROR || (time && policy == COFI_DUPLICATES_LATEST))) {
-        parser->report.stamped = true;
-        if (policy == COFI_DUPLICATES_ERROR || isnan(row->stamp = time_parse(*time))) {
-            parser->report.has_origins = true;
-            row->stamp = stamp_from((origin){0, parser->report.lines});
-        }
-    }
-    return ++parser->grouped < GROUP_ROWS || parser_flush(parser, error);
+    bool timed = time && layout->reading == READ_TO_STORE &&
+                 layout->input->duplicates == COFI_DUPLICATES_LATEST;
+    row->stamp = parser_stamp(parser, layout, timed, timed ? time_parse(*time) : NO_STAMP);
+    return (!is_copying(layout->reading) ||
+            verbatim_keep(&parser->verbatim, layout, rating, time, &row->stamp, error)) &&
+           (++parser->grouped < GROUP_ROWS || parser_flush(parser, error));
 }
 
 /* Gets the row's cells in `parser->row`, and the first two bytes of its line. */

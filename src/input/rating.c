@@ -8,9 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-/* Leaves room in a float for sums and differences of ratings. */
-static const float largest_rating = 1e30F;
-
 rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rating)
 {
     static const char *const missing[] = {"",     "?",    "NA",   "N/A", "NaN",
@@ -36,7 +33,7 @@ rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rati
     if (*end || isnan(*rating) || strpbrk(copy, "xX"))
         return RATING_NOT_A_NUMBER;
     return ambiguous                          ? RATING_AMBIGUOUS
-           : fabsf(*rating) <= largest_rating ? RATING_GIVEN
+           : fabsf(*rating) <= LARGEST_RATING ? RATING_GIVEN
                                               : RATING_TOO_LARGE;
 }
 

@@ -4,6 +4,9 @@
 
 #include <cofi/common.h>
 
+/* Leaves room in a float for sums and differences of ratings. */
+#define LARGEST_RATING 1e30F
+
 typedef enum {
     RATING_GIVEN,
     RATING_MISSING,

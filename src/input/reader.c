@@ -5,7 +5,6 @@
 
 typedef struct {
     parser parser;
-    piece piece;
     bool parsed;
 } lane;
 
@@ -91,12 +90,12 @@ static bool take_piece(void *context, turn *turn, cofi_error *error)
 {
     reader *reader = context;
     lane *lane = &reader->lanes[turn->lane];
-    size_t share =
-        (reader->spare - reader->inputs.source.stream->memory) / (size_t)reader->lane_count;
+    const stream *file = reader->inputs.source.stream;
+    size_t share = (reader->spare - (file ? file->memory : 0)) / (size_t)reader->lane_count;
     reader->full = reader->inputs.counts.rows >= reader->row_limit ||
                    dictionaries_after_piece(lane->parser.ids) > least_dictionary_bytes() + share;
-    bool ok = reader->full ||
-              inputs_take(&reader->inputs, &lane->parser, &lane->piece, &reader->file_ended, error);
+    bool ok =
+        reader->full || inputs_take(&reader->inputs, &lane->parser, &reader->file_ended, error);
     turn->empty = reader->full || reader->file_ended;
     return ok;
 }
@@ -107,10 +106,7 @@ static bool parse_piece(void *context, turn *turn, cofi_error *error)
     (void)error;
     reader *reader = context;
     lane *lane = &reader->lanes[turn->lane];
-    piece piece = lane->piece;
-    lane->parsed = piece.first
-                       ? parser_declare_range(&lane->parser, piece.side, piece.first, piece.last)
-                       : parser_parse(&lane->parser, &reader->inputs.layout);
+    lane->parsed = parser_parse(&lane->parser, &reader->inputs.layout);
     return true;
 }
 
@@ -140,8 +136,7 @@ bool reader_read_batch(reader *reader, uint64_t most_rows, entry_sink *sink, voi
 {
     uint64_t rows = reader->inputs.counts.rows;
     for (int i = 0; i < reader->lane_count; i++)
-        for (side side = USERS; side <= ITEMS; side++)
-            dictionary_free(&reader->lanes[i].parser.ids[side]);
+        parser_forget_ids(&reader->lanes[i].parser);
     reader->row_limit = rows + smaller(most_rows, UINT64_MAX - rows);
     reader->sink = sink;
     reader->context = context;

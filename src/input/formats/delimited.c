@@ -86,10 +86,10 @@ static void join_title(cells *row, size_t width)
 PARSER_INLINE bool parse_lone_row(parser *parser, const layout *layout, const char lead[2],
                                   cofi_error *error)
 {
-    static const char user[sizeof LONE_USER + ID_SLACK] = LONE_USER;
+    cofi_text user = lone_user();
     if (layout->column[ITEMS] == 0 && lead[0] != '"')
         join_title(&parser->row, layout->width);
-    return take_row(parser, layout, &(cofi_text){user, strlen(user)}, lead, error);
+    return take_row(parser, layout, &user, lead, error);
 }
 
 static bool parse_lone_user(parser *parser, const layout *layout, cofi_error *error)

@@ -12,7 +12,7 @@ typedef struct {
 } beginning;
 
 typedef bool format_study(layout *layout, beginning *start, cofi_error *error);
-format_study delimited_study, matrix_market_study, netflix_study, wide_study;
+format_study delimited_study, matrix_market_study, netflix_study, table_study, wide_study;
 
 bool is_matrix_market(cofi_text text);
 bool is_netflix(cofi_text text);
