@@ -53,12 +53,18 @@ bool pack_share(const pack *pack, folder *to, pack_name *name, cofi_error *error
 
 typedef struct pack_writer pack_writer;
 
-/* Parts follow one another without gaps, from an offset of 64. */
+/* Parts follow one another without gaps, from this offset. */
+enum { PACK_FIRST_OFFSET = 64 };
+
 pack_writer *pack_create(folder *folder, const char *suffix, cofi_error *error);
 
 /* Parts may come in any order, each once. */
 bool pack_put(pack_writer *writer, size_t part, const void *bytes, size_t size, size_t count,
               cofi_error *error);
+
+/* For a part that lies beyond those of pack_put. The caller sees to it that no gap is left. */
+bool pack_put_at(pack_writer *writer, uint64_t offset, size_t part, const void *bytes, size_t size,
+                 size_t count, cofi_error *error);
 
 /* Writes the index of `parts` parts and syncs the file. */
 bool pack_finish(pack_writer *writer, size_t parts, pack_name *name, cofi_error *error);

@@ -6,11 +6,14 @@
 /* Starting the disk on each stretch of this size leaves the final sync little to wait for. */
 static const size_t write_behind_bytes = 4 * MIB;
 
+_Static_assert(sizeof(pack_header) == PACK_FIRST_OFFSET, "the first part follows the header");
+
 struct pack_writer {
     pack_name name;
     file *file;
     buffer index;
-    uint64_t end, on_its_way;
+    uint64_t next, end; /* of what pack_put has written, and of all */
+    uint64_t on_its_way;
 };
 
 pack_writer *pack_create(folder *folder, const char *suffix, cofi_error *error)
@@ -18,7 +21,7 @@ pack_writer *pack_create(folder *folder, const char *suffix, cofi_error *error)
     pack_writer *writer = allocate(1, sizeof *writer, error);
     if (!writer)
         return NULL;
-    writer->end = sizeof(pack_header);
+    writer->next = writer->end = PACK_FIRST_OFFSET;
     folder_new_name(folder, suffix, writer->name.file);
     writer->file =
         file_open(folder_file(folder), writer->name.file, O_WRONLY | O_CREAT | O_EXCL, error);
@@ -36,18 +39,27 @@ static bool extend_index(pack_writer *writer, size_t parts, cofi_error *error)
     return room && memset(room, 0, added);
 }
 
-bool pack_put(pack_writer *writer, size_t part, const void *bytes, size_t size, size_t count,
-              cofi_error *error)
+bool pack_put_at(pack_writer *writer, uint64_t offset, size_t part, const void *bytes, size_t size,
+                 size_t count, cofi_error *error)
 {
-    uint64_t offset = writer->end;
     if (!extend_index(writer, part + 1, error) ||
         !file_write(writer->file, bytes, size, offset, error))
         return false;
     pack_part *index = writer->index.data;
     index[part] = (pack_part){offset, (uint32_t)size, (uint32_t)count, checksum(bytes, size)};
-    writer->end = offset + size;
+    writer->end = larger(writer->end, offset + size);
+    return true;
+}
 
-    uint64_t waiting = (writer->end - writer->on_its_way) / write_behind_bytes * write_behind_bytes;
+bool pack_put(pack_writer *writer, size_t part, const void *bytes, size_t size, size_t count,
+              cofi_error *error)
+{
+    if (!pack_put_at(writer, writer->next, part, bytes, size, count, error))
+        return false;
+    writer->next += size;
+
+    uint64_t waiting =
+        (writer->next - writer->on_its_way) / write_behind_bytes * write_behind_bytes;
     if (waiting)
         sync_file_range(writer->file->fd, (off_t)writer->on_its_way, (off_t)waiting,
                         SYNC_FILE_RANGE_WRITE);

@@ -12,7 +12,7 @@
 
 typedef struct pager pager;
 
-/* Blocks that may be held at once: a quarter of Linux's default limit on a process's mappings. */
+/* Blocks, or pairs of them, that may be held at once: Linux allows four times as many mappings. */
 enum { PAGER_MOST_HELD = 16384 };
 
 /* What a block of `size` bytes counts against the capacity. */

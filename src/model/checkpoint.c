@@ -9,6 +9,7 @@
 typedef struct {
     const factors *factors;
     pack_writer *writer;
+    uint64_t terms_at; /* where those of the next block go */
     XXH3_state_t digest;
     struct {
         bool held;
@@ -61,11 +62,17 @@ static bool write_block(void *context, turn *turn, cofi_error *error)
 {
     saving *saving = context;
     const factor_block *block = &saving->lanes[turn->lane].block;
-    size_t size = shape_block_bytes(saving->factors->shape, saving->lanes[turn->lane].id);
-    if (saving->lanes[turn->lane].id.plane == PARAMETERS)
+    block_id id = saving->lanes[turn->lane].id;
+    size_t factor_bytes = shape_part_bytes(saving->factors->shape, id, BLOCK_FACTORS),
+           term_bytes = shape_part_bytes(saving->factors->shape, id, BLOCK_TERMS);
+    if (id.plane == PARAMETERS)
         XXH3_128bits_update(&saving->digest, &saving->lanes[turn->lane].digest,
                             sizeof(XXH128_hash_t));
-    bool ok = pack_put(saving->writer, turn->number, block->rows, size, block->count, error);
+    bool ok = pack_put(saving->writer, saved_part(turn->number, BLOCK_FACTORS), block->rows,
+                       factor_bytes, block->count, error) &&
+              pack_put_at(saving->writer, saving->terms_at, saved_part(turn->number, BLOCK_TERMS),
+                          block->terms, term_bytes, block->count, error);
+    saving->terms_at += term_bytes;
     release_lane(saving, turn->lane);
     return ok;
 }
@@ -76,19 +83,29 @@ static factor_shape saved_shape(factor_shape shape, const checkpoint *checkpoint
     return shape;
 }
 
+static uint64_t end_of_factors(factor_shape shape)
+{
+    uint64_t end = PACK_FIRST_OFFSET;
+    for (size_t i = 0; i < shape_blocks(shape); i++)
+        end += shape_part_bytes(shape, shape_block(shape, i), BLOCK_FACTORS);
+    return end;
+}
+
 bool checkpoint_write(const factors *factors, float mean, const buffer *curve, folder *folder,
                       int threads, checkpoint *written, cofi_error *error)
 {
-    size_t blocks = shape_blocks(saved_shape(factors->shape, written));
-    saving saving = {.factors = factors, .writer = pack_create(folder, "factors", error)};
+    factor_shape shape = saved_shape(factors->shape, written);
+    size_t blocks = shape_blocks(shape), curve_part = BLOCK_PARTS * blocks;
+    saving saving = {factors, pack_create(folder, "factors", error), end_of_factors(shape)};
     XXH3_128bits_reset(&saving.digest);
     XXH3_128bits_update(&saving.digest, &mean, sizeof mean);
-    bool ok = saving.writer &&
-              pipeline_run((pipeline){NULL, examine_block, write_block, &saving}, blocks, threads,
-                           error) &&
-              (curve->size == 0 || pack_put(saving.writer, blocks, curve->data, curve->size,
-                                            curve->size / sizeof(curve_point), error)) &&
-              pack_finish(saving.writer, blocks + 1, &written->factors, error);
+    bool ok =
+        saving.writer &&
+        pipeline_run((pipeline){NULL, examine_block, write_block, &saving}, blocks, threads,
+                     error) &&
+        (curve->size == 0 || pack_put_at(saving.writer, saving.terms_at, curve_part, curve->data,
+                                         curve->size, curve->size / sizeof(curve_point), error)) &&
+        pack_finish(saving.writer, curve_part + 1, &written->factors, error);
     for (int lane = 0; lane < threads; lane++)
         release_lane(&saving, lane);
     pack_writer_close(saving.writer);
@@ -132,26 +149,32 @@ typedef struct {
     const factors *factors;
 } loading;
 
+static bool load_part(const pack *saved, size_t part, void *to, cofi_error *error)
+{
+    return file_read(saved->file, to, saved->parts[part].size, saved->parts[part].offset, error) &&
+           pack_check_once(saved, part, to, error);
+}
+
 static bool load_block(void *context, turn *turn, cofi_error *error)
 {
     const loading *loading = context;
-    const pack_part *part = &loading->saved->parts[turn->number];
     block_id id = shape_block(loading->factors->shape, turn->number);
     factor_block block;
     if (!factors_acquire(loading->factors, id, &block, error))
         return false;
-    bool ok = file_read(loading->saved->file, block.rows, part->size, part->offset, error) &&
-              pack_check_once(loading->saved, turn->number, block.rows, error);
+    bool ok =
+        load_part(loading->saved, saved_part(turn->number, BLOCK_FACTORS), block.rows, error) &&
+        load_part(loading->saved, saved_part(turn->number, BLOCK_TERMS), block.terms, error);
     factors_release(loading->factors, id);
     return ok;
 }
 
 bool checkpoint_load(const pack *saved, const factors *factors, int threads, cofi_error *error)
 {
-    if (saved->count - 1 > shape_blocks(factors->shape))
+    if (saved_blocks(saved) > shape_blocks(factors->shape))
         return fail_damaged(error, saved->file->path, "it has more planes than its solver");
     return pipeline_run((pipeline){NULL, load_block, NULL, &(loading){saved, factors}},
-                        saved->count - 1, threads, error);
+                        saved_blocks(saved), threads, error);
 }
 
 bool checkpoint_read_curve(const pack *saved, buffer *curve, cofi_error *error)

@@ -24,14 +24,21 @@ size_t shape_number(factor_shape shape, block_id id)
            (id.side == ITEMS ? shape.store->grid.blocks[USERS] : 0) + id.block;
 }
 
-static size_t row_bytes(factor_shape shape)
+static size_t row_bytes(factor_shape shape, block_part part)
 {
-    return shape_stride(shape) * sizeof(float) + sizeof(row_terms);
+    return part == BLOCK_FACTORS ? shape_stride(shape) * sizeof(float) : sizeof(row_terms);
+}
+
+size_t shape_part_bytes(factor_shape shape, block_id id, block_part part)
+{
+    return store_rows(shape.store, id.side, id.block) * row_bytes(shape, part);
 }
 
 size_t shape_block_bytes(factor_shape shape, block_id id)
 {
-    return round_up(store_rows(shape.store, id.side, id.block) * row_bytes(shape), ROW_ALIGNMENT);
+    return round_up(shape_part_bytes(shape, id, BLOCK_FACTORS) +
+                        shape_part_bytes(shape, id, BLOCK_TERMS),
+                    ROW_ALIGNMENT);
 }
 
 factor_block shape_view(factor_shape shape, block_id id, void *memory)
@@ -45,16 +52,17 @@ size_t shape_capacity(factor_shape shape, size_t users, size_t items)
 {
     size_t wanted[SIDES] = {users, items}, capacity = 0;
     for (side side = USERS; side <= ITEMS; side++)
-        capacity += smaller(wanted[side], shape.store->grid.blocks[side]) *
-                    pager_cost(shape.store->most_rows[side] * row_bytes(shape));
+        for (block_part part = BLOCK_FACTORS; part < BLOCK_PARTS; part++)
+            capacity += smaller(wanted[side], shape.store->grid.blocks[side]) *
+                        pager_cost(shape.store->most_rows[side] * row_bytes(shape, part));
     return shape.planes * capacity;
 }
 
-static factors *wrap(factor_shape shape, pager *pager, cofi_error *error)
+static factors *wrap(factor_shape shape, pager *pager, bool is_saved, cofi_error *error)
 {
     factors *wrapped = pager ? allocate(1, sizeof *wrapped, error) : NULL;
     if (wrapped)
-        *wrapped = (factors){shape, pager};
+        *wrapped = (factors){shape, pager, is_saved};
     else
         pager_close(pager);
     return wrapped;
@@ -69,21 +77,26 @@ factors *factors_create(factor_shape shape, folder *folder, size_t capacity, cof
         sizes[i] = shape_block_bytes(shape, shape_block(shape, i));
     pager *pager = pager_create(folder, sizes, count, capacity, error);
     free(sizes);
-    return wrap(shape, pager, error);
+    return wrap(shape, pager, false, error);
 }
 
 bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error)
 {
-    bool fit = saved->count == shape_blocks(shape) + 1;
-    for (size_t i = 0; fit && i < shape_blocks(shape); i++)
-        fit = saved->parts[i].size == shape_block_bytes(shape, shape_block(shape, i)) &&
-              saved->parts[i].offset % ROW_ALIGNMENT == 0;
+    bool fit = saved->count == BLOCK_PARTS * shape_blocks(shape) + 1;
+    uint64_t offset = PACK_FIRST_OFFSET;
+    for (block_part part = BLOCK_FACTORS; part < BLOCK_PARTS; part++)
+        for (size_t i = 0; fit && i < shape_blocks(shape); i++) {
+            pack_part found = saved->parts[saved_part(i, part)];
+            fit = found.offset == offset &&
+                  found.size == shape_part_bytes(shape, shape_block(shape, i), part);
+            offset += found.size;
+        }
     return fit || fail_damaged(error, saved->file->path, "its blocks do not match the model");
 }
 
 factors *factors_open(factor_shape shape, const pack *saved, size_t capacity, cofi_error *error)
 {
-    return wrap(shape, pager_open(saved, capacity, error), error);
+    return wrap(shape, pager_open(saved, capacity, error), true, error);
 }
 
 void factors_close(factors *factors)
@@ -93,22 +106,47 @@ void factors_close(factors *factors)
     free(factors);
 }
 
+static bool acquire_saved(const factors *factors, block_id id, factor_block *block,
+                          cofi_error *error)
+{
+    factor_shape shape = factors->shape;
+    size_t number = shape_number(shape, id);
+    float *rows = pager_acquire(factors->pager, saved_part(number, BLOCK_FACTORS), error);
+    row_terms *terms =
+        rows ? pager_acquire(factors->pager, saved_part(number, BLOCK_TERMS), error) : NULL;
+    if (terms)
+        *block = (factor_block){rows, terms, store_rows(shape.store, id.side, id.block),
+                                shape_stride(shape)};
+    else if (rows)
+        pager_release(factors->pager, saved_part(number, BLOCK_FACTORS));
+    return terms;
+}
+
 bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error)
 {
+    if (factors->is_saved)
+        return acquire_saved(factors, id, block, error);
     void *memory = pager_acquire(factors->pager, shape_number(factors->shape, id), error);
     if (memory)
         *block = shape_view(factors->shape, id, memory);
     return memory;
 }
 
+static void for_each_mapping(const factors *factors, block_id id, void (*act)(pager *, size_t))
+{
+    size_t mappings = factors->is_saved ? BLOCK_PARTS : 1;
+    for (size_t i = 0; i < mappings; i++)
+        act(factors->pager, shape_number(factors->shape, id) * mappings + i);
+}
+
 void factors_release(const factors *factors, block_id id)
 {
-    pager_release(factors->pager, shape_number(factors->shape, id));
+    for_each_mapping(factors, id, pager_release);
 }
 
 void factors_expect(const factors *factors, block_id id)
 {
-    pager_expect(factors->pager, shape_number(factors->shape, id));
+    for_each_mapping(factors, id, pager_expect);
 }
 
 bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted,

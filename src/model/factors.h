@@ -32,7 +32,7 @@ typedef struct {
     size_t planes; /* the first so many */
 } factor_shape;
 
-/* A block is its rows and then their terms. Blocks are numbered by plane, then by side. */
+/* A live block is its rows and then their terms. Blocks are numbered by plane, then by side. */
 typedef struct {
     side side;
     uint32_t block;
@@ -48,6 +48,24 @@ size_t shape_number(factor_shape shape, block_id id);
 size_t shape_blocks(factor_shape shape);
 block_id shape_block(factor_shape shape, size_t number);
 size_t shape_block_bytes(factor_shape shape, block_id id);
+
+/*
+ * A checkpoint has two parts for each block. The factors of all the blocks lie end to end, and
+ * then their terms, so that each side is one array.
+ */
+typedef enum { BLOCK_FACTORS, BLOCK_TERMS, BLOCK_PARTS } block_part;
+
+static inline size_t saved_part(size_t number, block_part part)
+{
+    return number * BLOCK_PARTS + part;
+}
+
+static inline size_t saved_blocks(const pack *saved)
+{
+    return saved->count / BLOCK_PARTS;
+}
+
+size_t shape_part_bytes(factor_shape shape, block_id id, block_part part);
 
 /* The block, as it lies at `memory`. */
 factor_block shape_view(factor_shape shape, block_id id, void *memory);
@@ -68,6 +86,7 @@ size_t shape_capacity(factor_shape shape, size_t users, size_t items);
 typedef struct {
     factor_shape shape;
     pager *pager;
+    bool is_saved;
 } factors;
 
 /* Zeros to be trained. They are scratch, and never a checkpoint. */
