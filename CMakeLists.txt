@@ -29,7 +29,7 @@ include(Matio)
 
 # The program and the tests link the static library; other users get the shared one.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(kernels/variant\\.c|train/cuda/.*)$")
+list(FILTER sources EXCLUDE REGEX "/src/(kernels/variant\\.c|train/cuda/.*|python/.*)$")
 add_library(cofi_objects OBJECT ${sources})
 target_include_directories(cofi_objects PUBLIC include PRIVATE src)
 target_link_libraries(cofi_objects PUBLIC OpenMP::OpenMP_C CXSparse::CXSparse PkgConfig::Libraries
@@ -53,6 +53,8 @@ add_library(cofi_program OBJECT ${program_sources})
 target_include_directories(cofi_program PRIVATE include)
 add_executable(cofi)
 target_link_libraries(cofi PRIVATE cofi_program cofi_static)
+
+include(Python)
 
 if(COFI_TESTS)
     enable_testing()

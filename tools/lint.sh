@@ -23,6 +23,7 @@ read -ra flags <<<"$(pkg-config --cflags libzstd libxxhash jansson criterion)"
 flags+=(-std=c11 -fopenmp -D_GNU_SOURCE -Iinclude -Isrc -Itests -isystem /usr/include/suitesparse
     -DCOFI_X86_KERNELS -DKERNELS=kernels_baseline '-DCOFI_MATIO_LIBRARY=""'
     -DSANITIZED=0 '-DBUILD_FOLDER=""' '-DSOURCE_FOLDER=""')
+flags+=(-isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
 sources=('*.c')
 if cuda=$(grep -m 1 -o -- '-isystem [^ ]*cuda[^ ]*' build/compile_commands.json); then
     flags+=(-isystem "${cuda#-isystem }")

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Usage: tools/setup.sh [build|test|lint]
+# Usage: tools/setup.sh [build|python|test|lint]
 # Installs the Debian or Ubuntu packages that are missing for that job, through sudo unless root.
 set -euo pipefail
 
 packages=(build-essential cmake pkg-config libsuitesparse-dev libzstd-dev libxxhash-dev
     libjansson-dev libarchive-dev zlib1g-dev libmatio-dev libpng-dev)
 case ${1:-build} in
-lint) packages+=(clang libomp-dev clang-format clang-tidy shellcheck python3-venv git) ;&
-test) packages+=(libcriterion-dev libgraphblas-dev time zstd xz-utils bzip2 zip file) ;;
+lint) packages+=(clang libomp-dev clang-format clang-tidy shellcheck git) ;&
+test) packages+=(libcriterion-dev libgraphblas-dev time zstd xz-utils bzip2 zip file) ;&
+python) packages+=(python3-dev python3-venv) ;;
 esac
 
 missing=()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, and runs the tests: optimised, then under ASan and UBSan.
+# Installs what is missing, and runs the tests: optimised, from Python, and under ASan and UBSan.
 # Arguments go to Criterion, such as --filter 'convert/*'.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -22,4 +22,5 @@ build_and_test() {
 }
 
 build_and_test build "" "$@"
+(($# > 0)) || tests/python/run.sh
 build_and_test build-sanitized "-DCOFI_SANITIZE=ON -DCOFI_CUDA=OFF" "$@"

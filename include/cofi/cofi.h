@@ -28,6 +28,7 @@
 #include <cofi/cost.h>
 #include <cofi/evaluate.h>
 #include <cofi/export.h>
+#include <cofi/factors.h>
 #include <cofi/format.h>
 #include <cofi/heatmap.h>
 #include <cofi/inspect.h>
@@ -38,6 +39,7 @@
 #include <cofi/split.h>
 #include <cofi/store.h>
 #include <cofi/synth.h>
+#include <cofi/table.h>
 #include <cofi/train.h>
 #include <cofi/tune.h>
 #include <cofi/update.h>

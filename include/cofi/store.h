@@ -29,6 +29,8 @@ typedef struct {
     const char *const *more_paths; /* read after `path`, each with its own header and format */
     size_t more_count;
 
+    const struct cofi_table *table; /* columns in memory, in place of `path`: see table.h */
+
     const char *separator; /* one character, "::", "tab" or "space" */
     const char *encoding;  /* as iconv names it */
     const char *missing;   /* a rating that means unrated */

@@ -35,11 +35,11 @@ static bool check_request(const update *update, cofi_error *error)
     const cofi_input *ratings = &update->ratings;
     cofi_settings asked = cofi_train_defaults().settings;
     asked.epochs = options->epochs;
-    if (!ratings->path && !ratings->names && !id_list_is_given(&options->remove_users) &&
+    if (!input_is_given(ratings) && !ratings->names && !id_list_is_given(&options->remove_users) &&
         !id_list_is_given(&options->remove_items))
         return fail(error, COFI_BAD_ARGUMENT,
                     "an update needs ratings, --names, --remove-users or --remove-items");
-    if (ratings->path && input_is_store(ratings))
+    if (input_is_store(ratings))
         return fail(error, COFI_BAD_INPUT,
                     "%s is a store or a model, and an update reads ratings files (cofi export "
                     "writes one)",

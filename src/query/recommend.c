@@ -1,5 +1,6 @@
 /* cofi_recommend and cofi_recommend_new. */
 #include "base/arithmetic.h"
+#include "input/inputs.h"
 #include "model/settings.h"
 #include "query/delivery.h"
 #include "query/fold_in.h"
@@ -87,10 +88,10 @@ static bool check_values(const cofi_settings *settings, const newcomers *newcome
                          const cofi_input *ratings, cofi_error *error)
 {
     const entry *entries = newcomers->entries.data;
-    bool ok =
-        newcomers->has_ratings || solver_is(settings, IMPLICIT) || ratings->rating_column ||
-        fail(error, COFI_BAD_INPUT,
-             "%s has no ratings, which this model needs: a row is item,rating", ratings->path);
+    bool ok = newcomers->has_ratings || solver_is(settings, IMPLICIT) || ratings->rating_column ||
+              fail(error, COFI_BAD_INPUT,
+                   "%s has no ratings, which this model needs: a row is item,rating",
+                   input_path(ratings, 0));
     for (size_t i = 0; ok && i < newcomers->entries.size / sizeof *entries; i++)
         ok = check_chance(settings, entries[i].rating, error);
     return ok;

@@ -95,7 +95,7 @@ static bool read_phase(conversion *conversion, cofi_error *error)
     *intake = (struct intake){&conversion->input, conversion->census, .skips_known = base};
     return open_census(conversion, USERS, error) && open_census(conversion, ITEMS, error) &&
            (!base || ledger_read(&intake->ledger, base, error)) &&
-           ((base && !conversion->input.path) ||
+           ((base && !input_is_given(&conversion->input)) ||
             intake_read(intake, conversion->folder, &conversion->job, error));
 }
 
@@ -287,6 +287,8 @@ static bool write_ratings(conversion *conversion, cofi_error *error)
 
 bool input_is_store(const cofi_input *input)
 {
+    if (!input->path)
+        return false;
     cofi_error ignored;
     folder_kind kind = FOLDER_OTHER;
     file *folder = file_open(NULL, input->path, O_RDONLY | O_DIRECTORY, &ignored);

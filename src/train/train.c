@@ -54,8 +54,8 @@ bool training_take_validation(training *training, const cofi_input *ratings, cof
 {
     const cofi_settings *settings = &training->run->settings;
     training->store->holdout = holdout_for(settings->holdout, settings->fold, settings->seed);
-    return (!ratings->path && settings->holdout == 0) ||
-           validation_write(training->store, ratings->path ? ratings : NULL,
+    return (!input_is_given(ratings) && settings->holdout == 0) ||
+           validation_write(training->store, input_is_given(ratings) ? ratings : NULL,
                             solver_is(settings, IMPLICIT) ? READ_ANY : READ_RATINGS, &training->job,
                             training->folder, &training->run->validation, error);
 }
@@ -125,7 +125,7 @@ static bool plan_run(training *training, const cofi_input *ratings,
         return false;
     training->job.held += given->shape.memory;
     if (!settings_check(&run->settings, error) ||
-        !take_ratings(training, ratings, options->validation.path, error) ||
+        !take_ratings(training, ratings, input_is_given(&options->validation), error) ||
         !training_open_store(training, error) ||
         !settings_fill_defaults(&run->settings, &run->store.info, error))
         return false;
@@ -144,7 +144,7 @@ static bool check_kernel(cofi_kernel kernel, cofi_error *error)
 
 static bool check_validation(const cofi_train_options *options, cofi_error *error)
 {
-    int sources = (options->validation.path != NULL) + (options->settings.holdout > 0);
+    int sources = input_is_given(&options->validation) + (options->settings.holdout > 0);
     return sources == 1 || (sources == 0 && options->settings.patience == 0) ||
            fail(error, COFI_BAD_ARGUMENT,
                 sources ? "give --validate or --holdout, and not both"

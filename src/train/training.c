@@ -119,7 +119,7 @@ bool training_load(training *training, const pack *saved, run_state state, cofi_
 {
     const workspace *workspace = &training->workspace;
     bool lacks_best = training->run->settings.patience && state.best_epoch > 0 &&
-                      saved->count <= shape_blocks(workspace->factors->shape);
+                      saved_blocks(saved) < shape_blocks(workspace->factors->shape);
     training->state = state;
     return workspace_settle(workspace, ALL_PLANES, error) &&
            checkpoint_load(saved, workspace->factors, workspace->threads, error) &&

@@ -1,5 +1,6 @@
 #include "jobs/report/page.h"
 
+#include "input/inputs.h"
 #include "jobs/report/curve.h"
 #include "jobs/report/html.h"
 #include "jobs/report/tables.h"
@@ -52,7 +53,8 @@ static void write_source(FILE *out, const page *page)
         return;
     }
     fputs("from <bdi>", out);
-    html_string(out, strcmp(test->path, "-") == 0 ? "standard input" : test->path);
+    const char *name = input_path(test, 0);
+    html_string(out, strcmp(name, "-") == 0 ? "standard input" : name);
     fputs("</bdi>", out);
     if (test->more_count)
         fprintf(out, " and %zu more file%s", test->more_count, plural(test->more_count));

@@ -1,6 +1,7 @@
 /* Gathers what the page shows in phases, each of which has the whole budget, and then writes it. */
 #include <cofi/report.h>
 
+#include "input/inputs.h"
 #include "jobs/report/page.h"
 #include "model/checkpoint.h"
 
@@ -73,7 +74,7 @@ cofi_status cofi_report(const cofi_model *model, const char *path,
     if (!page)
         return error->status;
     page->title = wanted.title ? wanted.title : "A cofi model";
-    page->test = wanted.test.path ? &wanted.test : NULL;
+    page->test = input_is_given(&wanted.test) ? &wanted.test : NULL;
     page->info = &model->info;
 
     cofi_output *output = NULL;

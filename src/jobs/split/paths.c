@@ -56,7 +56,7 @@ bool check_split_paths(const cofi_input *ratings, const char *train, const char 
                     "a store as one)",
                     ratings->path));
     location input;
-    for (size_t i = 0; ok && input_path(ratings, i); i++)
+    for (size_t i = ratings->table ? 1 : 0; ok && input_path(ratings, i); i++)
         ok = locate(input_path(ratings, i), &input, NULL, error) && spares(train, &input, error) &&
              spares(test, &input, error);
     return ok;
