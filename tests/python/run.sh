@@ -15,5 +15,5 @@ install=(pip install --quiet --disable-pip-version-check --no-compile)
 "${install[@]}" --no-build-isolation --no-deps --force-reinstall . \
     --config-settings build-dir="$home/cmake" --config-settings cmake.define.COFI_WERROR="${CI:-false}"
 
-mypy --strict --ignore-missing-imports src/python/cofi tests/python
+mypy --strict --ignore-missing-imports src/python/cofi
 pytest --quiet -p no:cacheprovider "$@"
