@@ -24,14 +24,14 @@ bool serving_prepare(serving *serving, serving_needs needs, cofi_error *error)
     factor_shape shape = model_shape(model);
     size_t each =
         needs.each_user + shortlist_subject_memory(shortlist) + recommender_user_memory(shape.rank);
-    size_t shared =
-        needs.shared + each + sweep_memory(shape.store, needs.row_state) + recommender_memory(shortlist, shape.rank);
+    size_t shared = needs.shared + each + sweep_memory(shape.store, needs.row_state) +
+                    recommender_memory(shortlist, shape.rank);
     allowance granted;
     if (!job_plan(&serving->job, shared, sweep_thread_memory(shape, needs.row_state), &granted,
                   error) ||
         !shortlist_reserve(
-            shortlist, clamp(1 + granted.spare / 2 / each, 1, clamp(needs.users, 1, BLOCK_ROWS)), granted.spare,
-            error))
+            shortlist, clamp(1 + granted.spare / 2 / each, 1, clamp(needs.users, 1, BLOCK_ROWS)),
+            granted.spare, error))
         return false;
 
     /* A tile is used once, so more of them than keep the threads busy would only cost page faults.

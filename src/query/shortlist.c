@@ -32,19 +32,24 @@ static bool mark(void *context, subjects batch, cofi_error *error)
 static bool add_marks_memory(const shortlist *shortlist, size_t *bytes, cofi_error *error)
 {
     const cofi_list_options *options = shortlist->options;
-    const cofi_ids *list = options->allow.path || !id_list_is_given(&options->deny) ? &options->allow : &options->deny;
+    const cofi_ids *list =
+        options->allow.path || !id_list_is_given(&options->deny) ? &options->allow : &options->deny;
     *bytes += id_list_is_given(list) ? MARKS_AT_ONCE * (size_t)SUBJECT_BYTES : 0;
-    return !id_list_is_given(list) || subjects_memory(shortlist->store, shortlist->side, list, bytes, error);
+    return !id_list_is_given(list) ||
+           subjects_memory(shortlist->store, shortlist->side, list, bytes, error);
 }
 
-static bool read_marks(shortlist *shortlist, const cofi_ids *list, bool bars, size_t spare, cofi_error *error)
+static bool read_marks(shortlist *shortlist, const cofi_ids *list, bool bars, size_t spare,
+                       cofi_error *error)
 {
     marking marking = {shortlist, bars};
     const job *job = shortlist->job;
     size_t most = smaller(MARKS_AT_ONCE + spare / SUBJECT_BYTES, MOST_HITS);
     if (!id_list_is_given(list))
         return true;
-    if (!subjects_visit((subject_request){shortlist->store, shortlist->side, list, most, mark, &marking}, job, error))
+    if (!subjects_visit(
+            (subject_request){shortlist->store, shortlist->side, list, most, mark, &marking}, job,
+            error))
         return false;
     if (marking.unknown)
         job_notice(job, "%" PRIu64 " of those to %s are unknown: %s", marking.unknown,
@@ -82,8 +87,9 @@ bool shortlist_reserve(shortlist *shortlist, size_t most, size_t spare, cofi_err
 {
     hit_lists *lists = &shortlist->lists;
     most = shortlist->most = clamp(MOST_HITS / lists->length, 1, most);
-    return read_marks(shortlist, &shortlist->options->allow, false, spare, error) && read_marks(shortlist, &shortlist->options->deny, true, spare, error) &&
- (lists->hits = allocate(most * lists->length, sizeof(hit), error)) &&
+    return read_marks(shortlist, &shortlist->options->allow, false, spare, error) &&
+           read_marks(shortlist, &shortlist->options->deny, true, spare, error) &&
+           (lists->hits = allocate(most * lists->length, sizeof(hit), error)) &&
            (lists->sizes = allocate(most, sizeof(uint32_t), error)) &&
            (shortlist->unknown = allocate(most, sizeof(bool), error)) &&
            (shortlist->queries = allocate(most, sizeof(query), error)) &&

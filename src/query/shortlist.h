@@ -33,7 +33,8 @@ bool shortlist_open(shortlist *shortlist, const store *store, side side,
 /* What each subject of a batch needs here. */
 size_t shortlist_subject_memory(const shortlist *shortlist);
 
-/* Then: reads what is allowed and denied, with the help of `spare` bytes, and makes room for batches of at most `most`, or fewer if the lists are very long. */
+/* Then: reads what is allowed and denied, with the help of `spare` bytes, and makes room for
+ * batches of at most `most`, or fewer if the lists are very long. */
 bool shortlist_reserve(shortlist *shortlist, size_t most, size_t spare, cofi_error *error);
 
 void shortlist_close(shortlist *shortlist);

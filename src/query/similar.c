@@ -115,8 +115,8 @@ static bool prepare(search *search, const cofi_ids *ids, cofi_error *error)
         !job_plan(&search->job, shared + each, 0, &granted, error) ||
         !shortlist_reserve(shortlist,
                            smaller(1 + granted.spare / 2 / each,
-                                   clamp(subjects, 1, counts ? MOST_COUNTED_QUERIES : BLOCK_ROWS)), granted.spare,
-                           error))
+                                   clamp(subjects, 1, counts ? MOST_COUNTED_QUERIES : BLOCK_ROWS)),
+                           granted.spare, error))
         return false;
 
     size_t spare = granted.spare - (shortlist->most - 1) * each;

@@ -27,7 +27,8 @@ static const size_t least_open_bytes = 8 * MIB;
 
 static size_t states_for_a_block(const store *store, size_t state_bytes)
 {
-    return larger(store->most_rows[USERS], store->most_rows[ITEMS]) * round_up(state_bytes, STATE_ALIGNMENT);
+    return larger(store->most_rows[USERS], store->most_rows[ITEMS]) *
+           round_up(state_bytes, STATE_ALIGNMENT);
 }
 
 static size_t least_states(const store *store, size_t state_bytes)
@@ -66,7 +67,8 @@ sweep_plan sweep_plan_for(factor_shape shape, size_t state_bytes, int threads, s
 
     /* The fewer rows are open, the more often the other side has to pass by. */
     if (more_room + more_blocks > spare) {
-        size_t more_states = states_for_a_block(store, state_bytes) - least_states(store, state_bytes);
+        size_t more_states =
+            states_for_a_block(store, state_bytes) - least_states(store, state_bytes);
         plan.states += take(&spare, smaller(more_states, spare / 3 * 2));
         more_room = smaller(more_room, spare / 3);
     }

@@ -75,7 +75,8 @@ bool validation_write(const store *store, const cofi_input *ratings, reading rea
         return false;
     allowance granted = {0};
     /* A holdout needs less than the training that follows, which refuses a budget for both. */
-    bool ok = (!ratings || job_plan(job, sizeof *writing + pairs_shared_memory(store), pairs_thread_memory(), &granted, error)) &&
+    bool ok = (!ratings || job_plan(job, sizeof *writing + pairs_shared_memory(store),
+                                    pairs_thread_memory(), &granted, error)) &&
               (writing->pack = pack_create(folder, "validation", error)) &&
               (ratings ? pairs_read(store, (pair_request){ratings, reading, put_batch, writing},
                                     job, granted, error)

@@ -33,7 +33,8 @@ static void check_least_budget(const char *command)
 static void make_large(void)
 {
     int share = SANITIZED ? 20 : 2;
-    succeed("cofi synth --users %d --items %d --ratings %d | awk -F, 'NR > 1 { printf \"user-%%060d,item-%%d,%%s\\n\", $1, $2, $3 }' > r.csv",
+    succeed("cofi synth --users %d --items %d --ratings %d | awk -F, 'NR > 1 { printf "
+            "\"user-%%060d,item-%%d,%%s\\n\", $1, $2, $3 }' > r.csv",
             600000 / share, 200000 / share, 1000000 / share);
     succeed("seq %d | sed 's/.*/item-&,the title of item &/' > titles.csv", 200000 / share);
 }
@@ -56,12 +57,15 @@ Test(budget, holds_for_the_commands_that_make_stores_and_models)
 Test(budget, holds_for_every_solver)
 {
     int share = SANITIZED ? 10 : 1;
-    make_ratings("r.csv", (uint64_t)(250000 / share), (uint64_t)(60000 / share), (uint64_t)(500000 / share));
+    make_ratings("r.csv", (uint64_t)(250000 / share), (uint64_t)(60000 / share),
+                 (uint64_t)(500000 / share));
     succeed("cofi convert r.csv -o data");
-    const char *const solvers[] = {"cg", "als --model item-mean", "bayes", "bpr", "ials --holdout 0.001 --patience 1"};
+    const char *const solvers[] = {"cg", "als --model item-mean", "bayes", "bpr",
+                                   "ials --holdout 0.001 --patience 1"};
     for (size_t i = 0; i < COUNT_OF(solvers); i++) {
         char command[128];
-        snprintf(command, sizeof command, "cofi train data -o m --force --epochs 1 --rank 24 --solver %s", solvers[i]);
+        snprintf(command, sizeof command,
+                 "cofi train data -o m --force --epochs 1 --rank 24 --solver %s", solvers[i]);
         check_least_budget(command);
     }
     check_least_budget("cofi tune data --trials 1 --folds 2 --epochs 1");
@@ -70,14 +74,24 @@ Test(budget, holds_for_every_solver)
 Test(budget, holds_for_the_commands_that_use_a_model)
 {
     make_large();
-    succeed("cofi convert r.csv -o data --names titles.csv && cofi train data -o m --epochs 1 --rank 40");
+    succeed("cofi convert r.csv -o data --names titles.csv && cofi train data -o m --epochs 1 "
+            "--rank 40");
     succeed("head -n 50000 r.csv | cofi train - -o part --epochs 1");
-    succeed("cut -d, -f1 r.csv | sed -n '1~2000p' > users.txt && head -n 1000 r.csv > few.csv && cut -d, -f2 few.csv > items.txt");
+    succeed("cut -d, -f1 r.csv | sed -n '1~2000p' > users.txt && head -n 1000 r.csv > few.csv && "
+            "cut -d, -f2 few.csv > items.txt");
     const char *const commands[] = {
-        "cofi predict m r.csv -o /dev/null", "cofi eval m r.csv", "cofi eval m few.csv --top 10 --no-baselines",
-        "cofi report m few.csv -o /dev/null", "cofi verify m", "cofi export data -o /dev/null", "cofi export m -o tables",
-        "cofi export m --format mat -o /dev/null", "cofi cost data --init m --gradient /dev/null", "cofi heatmap m part -o /dev/null",
-        "cofi recommend m --users users.txt --deny items.txt -o /dev/null", "cofi recommend m --ratings few.csv -o /dev/null",
+        "cofi predict m r.csv -o /dev/null",
+        "cofi eval m r.csv",
+        "cofi eval m few.csv --top 10 --no-baselines",
+        "cofi report m few.csv -o /dev/null",
+        "cofi verify m",
+        "cofi export data -o /dev/null",
+        "cofi export m -o tables",
+        "cofi export m --format mat -o /dev/null",
+        "cofi cost data --init m --gradient /dev/null",
+        "cofi heatmap m part -o /dev/null",
+        "cofi recommend m --users users.txt --deny items.txt -o /dev/null",
+        "cofi recommend m --ratings few.csv -o /dev/null",
         "cofi similar m --item 'Title of item 7' -o /dev/null"};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         check_least_budget(commands[i]);

@@ -47,8 +47,9 @@ Test(resume, follows_a_signal_and_queries_work_meanwhile)
 Test(resume, extends_a_finished_run_with_its_validation)
 {
     make_ratings("r.csv", 300, 200, 9000);
-    double before = json_figure(succeed("cofi train r.csv -o m --epochs 3 --lambda 2 --validate r.csv --json"),
-                                "validation_rmse");
+    double before =
+        json_figure(succeed("cofi train r.csv -o m --epochs 3 --lambda 2 --validate r.csv --json"),
+                    "validation_rmse");
     digest finished = digest_of("m");
     expect_failure("cofi resume m", 0, "has finished, after 3 epochs");
     expect_failure("cofi resume m --epochs 2", 2, "new total");
