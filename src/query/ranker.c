@@ -68,6 +68,12 @@ static size_t panel_count(const ranker *ranker)
     return divide_up(ranker->count, PANEL_QUERIES);
 }
 
+/* One panel is over before threads would have met at the first barrier of a busy machine. */
+static int threads_for(const ranker *ranker)
+{
+    return (int)smaller((size_t)ranker->threads, panel_count(ranker));
+}
+
 static float norm_of(const ranker *ranker, factor_block block, size_t row)
 {
     const float *values = block.rows + row * block.stride;
@@ -97,7 +103,7 @@ void ranker_begin(ranker *ranker, ranking_rule rule, factor_block rows, const qu
     ranker->queries = queries;
     ranker->count = count;
     ranker->lists = lists;
-#pragma omp parallel for num_threads(ranker->threads) schedule(static, 8 * PANEL_QUERIES)
+#pragma omp parallel for num_threads(threads_for(ranker)) schedule(static, 8 * PANEL_QUERIES)
     for (size_t number = 0; number < panel_count(ranker) * PANEL_QUERIES; number++)
         fill_lane(ranker, rows, number);
 }
@@ -177,7 +183,7 @@ static void weigh_group(ranker *ranker, factor_block targets, size_t group)
 void ranker_scan(ranker *ranker, uint32_t number, factor_block targets)
 {
     ranker->block = number;
-#pragma omp parallel num_threads(ranker->threads)
+#pragma omp parallel num_threads(threads_for(ranker))
     {
         uint64_t mode = flush_denormals();
 #pragma omp for
@@ -205,7 +211,7 @@ static void sort_best_first(hit *hits, size_t size)
 
 void ranker_end(ranker *ranker)
 {
-#pragma omp parallel for num_threads(ranker->threads)
+#pragma omp parallel for num_threads(threads_for(ranker))
     for (size_t i = 0; i < ranker->count; i++) {
         size_t list = ranker->queries[i].list;
         sort_best_first(hits_of(ranker->lists, list), ranker->lists->sizes[list]);

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { KNOWN_LOGS = 1024 };
+
 /* What is left of a user's run in the tile under way. */
 typedef struct {
     const uint16_t *next, *end;
@@ -16,7 +18,8 @@ struct recommender {
     ranker *ranker;
     bool include_seen;
     scorer scorer;
-    bool is_implicit; /* so that a row of zeros says nothing of any item */
+    bool is_implicit;       /* so that a row of zeros says nothing of any item */
+    float logs[KNOWN_LOGS]; /* of 1 + each small count */
     seen_items *seen;
     hit_lists general; /* for a user who is a row of zeros; its count is 1 once it is known */
     uint32_t general_size;
@@ -45,6 +48,8 @@ recommender *recommender_open(strip *strip, shortlist *shortlist, const cofi_set
                           .scorer = ranking_scorer(strip->factors, settings, options->popularity),
                           .is_implicit = solver_is(settings, IMPLICIT),
                           .general = {0, shortlist->lists.length, .sizes = &made->general_size}};
+    for (int count = 0; count < KNOWN_LOGS; count++)
+        made->logs[count] = logf((float)(1 + count));
     if ((made->ranker =
              ranker_open(settings->rank, shortlist->most, strip->limits.threads, error)) &&
         (made->seen = allocate(shortlist->most, sizeof *made->seen, error)) &&
@@ -83,8 +88,9 @@ static target_weight weigh_item(const void *context, place item, row_terms terms
         return (target_weight){0, -INFINITY};
     if (recommender->scorer.is_popularity_alone)
         return (target_weight){0, terms.ratings};
-    return (target_weight){1,
-                           terms.bias + recommender->scorer.popularity * logf(1 + terms.ratings)};
+    bool is_small = terms.ratings >= 0 && terms.ratings < KNOWN_LOGS;
+    float spread = is_small ? recommender->logs[(size_t)terms.ratings] : logf(1 + terms.ratings);
+    return (target_weight){1, terms.bias + recommender->scorer.popularity * spread};
 }
 
 static float drop_if_seen(void *context, size_t user, uint32_t item, float score)

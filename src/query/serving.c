@@ -40,7 +40,7 @@ bool serving_prepare(serving *serving, serving_needs needs, cofi_error *error)
                                      granted.spare - (shortlist->most - 1) * each);
     plan.strip.cache[USERS] = plan.strip.cache[ITEMS] = 0;
     plan.strip.room =
-        smaller(plan.strip.room, (size_t)granted.threads * strip_least_room(shape.store));
+        smaller(plan.strip.room, 2 * (size_t)granted.threads * strip_least_room(shape.store));
     return (serving->factors = factors_open(shape, model->factors, plan.strip.capacity, error)) &&
            (serving->sweep = sweep_open(serving->factors, plan, error)) &&
            (serving->recommender = recommender_open(sweep_strip(serving->sweep), shortlist,

@@ -96,7 +96,7 @@ size_t matrix_columns(const matrix *matrix)
     return matrix->dims[1];
 }
 
-static double number_at(const matrix *matrix, const void *data, size_t i)
+static inline double number_at(const matrix *matrix, const void *data, size_t i)
 {
     switch (matrix->data_type) {
     case MAT_T_DOUBLE:
@@ -145,12 +145,15 @@ double matrix_cell(const matrix *matrix, size_t row, size_t column)
 
 bool matrix_next_nonzero(const matrix *matrix, matrix_cursor *cursor)
 {
+    const mat_sparse_t *sparse = as_sparse(matrix);
     for (; cursor->column < matrix->dims[1]; cursor->column++) {
-        while (cursor->next < column_start(matrix, cursor->column + 1)) {
-            size_t at = cursor->next++;
-            cursor->row = as_sparse(matrix) ? as_sparse(matrix)->ir[at] : at % matrix->dims[0];
-            if (matrix_cell(matrix, cursor->row, cursor->column) != 0)
-                return true;
+        size_t at = cursor->next, end = column_start(matrix, cursor->column + 1);
+        while (at < end && number_at(matrix, sparse ? sparse->data : matrix->data, at) == 0)
+            at++;
+        cursor->next = at + (at < end);
+        if (at < end) {
+            cursor->row = sparse ? sparse->ir[at] : at - column_start(matrix, cursor->column);
+            return true;
         }
     }
     return false;

@@ -2,6 +2,8 @@
 #include "input/bytes/mat_file.h"
 #include "input/bytes/stream.h"
 
+#include <cofi/format.h>
+
 #include <stdio.h>
 
 typedef struct {
@@ -23,8 +25,9 @@ static ssize_t read_as_text(stream *self, char *bytes, size_t size, cofi_error *
         if (!matrix_next_nonzero(source->rated, &source->cell))
             break;
         size_t item = source->cell.row, user = source->cell.column;
-        snprintf(source->at = source->line, sizeof source->line, "%zu %zu %.9g\n", user + 1,
-                 item + 1, (float)matrix_cell(source->ratings, item, user));
+        char *end = stpcpy(cofi_format_whole(source->at = source->line, user + 1), " ");
+        end = stpcpy(cofi_format_whole(end, item + 1), " ");
+        stpcpy(cofi_format_float(end, (float)matrix_cell(source->ratings, item, user)), "\n");
     }
     return (ssize_t)done;
 }
