@@ -1,4 +1,4 @@
-/* Whatever runs a stretch of the tile schedule: OpenMP threads, or a GPU. */
+/* Whatever runs a stretch of the tile schedule: OpenMP threads, a GPU, or a team of processes. */
 #ifndef TRAIN_EXECUTOR_H
 #define TRAIN_EXECUTOR_H
 

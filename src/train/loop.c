@@ -5,6 +5,7 @@
 #include "model/settings.h"
 #include "sweep/implicit_fit.h"
 #include "sweep/normal_equations.h"
+#include "train/mpi/team.h"
 #include "train/patience.h"
 
 #include <math.h>
@@ -133,6 +134,7 @@ static bool report_epoch(training *training, cofi_epoch *epoch, cofi_error *erro
     if (epoch->epoch <= CURVE_EPOCHS &&
         !buffer_append(&training->curve, &point, sizeof point, error))
         return false;
+    epoch->bytes_moved = team_take_bytes_moved(training->options.team);
     if (training->options.on_epoch)
         training->options.on_epoch(training->job.runtime.context, epoch);
     *epoch = fresh_epoch;
@@ -146,7 +148,8 @@ static bool wants_more(const training *training, cofi_error *error)
     cofi_progress progress = {"training", "ratings",
                               (uint64_t)((training->state.epoch + part) * ratings),
                               (uint64_t)(training->run->settings.epochs * ratings)};
-    return job_progress(&training->job, progress, error);
+    return job_progress(&training->job, progress, error) &&
+           !team_wants_to_stop(training->options.team);
 }
 
 /* One stretch of work and what follows it. Whatever finds a divergence fails with COFI_DIVERGED. */

@@ -14,6 +14,9 @@ schedule schedule_for(grid grid, int64_t seed, int epoch)
         made.first[side] = (uint32_t)((bits >> 32) % blocks);
         made.stride[side] = (uint32_t)next_coprime((uint32_t)bits % blocks, blocks);
     }
+    /* A window of neighbours falls evenly on any number of processes, which own blocks in turn. */
+    if (windows > 1)
+        made.stride[USERS] = made.key % 2 ? 1 : users - 1;
     return made;
 }
 

@@ -4,6 +4,7 @@
 #include "input/inputs.h"
 #include "model/settings.h"
 #include "store/convert.h"
+#include "train/mpi/executor.h"
 #include "train/validation_pack.h"
 
 #include <math.h>
@@ -135,13 +136,6 @@ static bool plan_run(training *training, const cofi_input *ratings,
     return training_take_validation(training, &options->validation, error);
 }
 
-static bool check_kernel(cofi_kernel kernel, cofi_error *error)
-{
-    return kernel == COFI_KERNEL_BEST || kernels_get(kernel) ||
-           fail(error, COFI_UNSUPPORTED, "this processor cannot run the %s kernel",
-                cofi_kernel_names()[kernel]);
-}
-
 static bool check_validation(const cofi_train_options *options, cofi_error *error)
 {
     int sources = input_is_given(&options->validation) + (options->settings.holdout > 0);
@@ -168,8 +162,10 @@ cofi_status cofi_train(const cofi_input *ratings, const char *path,
 {
     training training = {.options = options->run};
     bool ok = settings_check(&options->settings, error) && check_validation(options, error) &&
-              check_kernel(options->settings.kernel, error) &&
-              device_check(options->run.device, error) && training_begin(&training, path, error) &&
+              kernel_check(options->settings.kernel, error) &&
+              device_check(options->run.device, error) &&
+              (!options->run.team || mpi_check(&options->settings, options->run.device, error)) &&
+              training_begin(&training, path, error) &&
               training_make_room(&training, options->force, error) &&
               set_out(&training, ratings, options, error) && training_finish(&training, error);
     return training_end(&training, ok, path, model, error);

@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "model/checkpoint.h"
 #include "model/settings.h"
+#include "train/mpi/executor.h"
+#include "train/mpi/team.h"
 #include "train/patience.h"
 #include "train/start.h"
 
@@ -12,8 +14,11 @@ bool training_begin(training *training, const char *path, cofi_error *error)
 {
     if (training->options.checkpoint_every < 0)
         return fail(error, COFI_BAD_ARGUMENT, "--checkpoint-every must be at least 0");
-    return job_begin(&training->job, &training->options.runtime, error) &&
-           (training->folder = folder_open(path, FOLDER_MODEL, error));
+    if (!job_begin(&training->job, &training->options.runtime, error))
+        return false;
+    if (training->options.team)
+        team_begin(training->options.team, &training->options.runtime, &training->job);
+    return (training->folder = folder_open(path, FOLDER_MODEL, error));
 }
 
 bool training_open_store(training *training, cofi_error *error)
@@ -57,7 +62,9 @@ static bool prepare(training *training, workspace_request *request, cofi_error *
     const run_record *run = training->run;
     const cofi_settings *settings = &run->settings;
     const solver *solver = solver_for(settings);
-    if (!check_device(run, error) || !open_validation(training, error))
+    cofi_team *team = training->options.team;
+    if ((team && !mpi_check(settings, run->device, error)) || !check_device(run, error) ||
+        !open_validation(training, error))
         return false;
     size_t per_thread =
         larger(start_thread_memory(training->store, settings),
@@ -68,7 +75,10 @@ static bool prepare(training *training, workspace_request *request, cofi_error *
         solver->row_state ? solver->row_state(settings->rank) : 0,
         run->device,
         training->folder,
-        per_thread};
+        per_thread,
+        team,
+        &run->store,
+        training->validation};
     return true;
 }
 

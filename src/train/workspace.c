@@ -4,6 +4,7 @@
 #include "store/tile_read.h"
 #include "sweep/blocks.h"
 #include "train/cpu/negatives.h"
+#include "train/mpi/executor.h"
 
 /* With fewer ratings than this each, threads would mostly wait for one another. */
 enum { THREAD_RATINGS = 20000 };
@@ -18,15 +19,25 @@ bool device_check(cofi_device device, cofi_error *error)
            fail(error, COFI_BAD_ARGUMENT, "--device-memory goes with --device cuda");
 }
 
+bool kernel_check(cofi_kernel kernel, cofi_error *error)
+{
+    return kernel == COFI_KERNEL_BEST || kernels_get(kernel) ||
+           fail(error, COFI_UNSUPPORTED, "this processor cannot run the %s kernel",
+                cofi_kernel_names()[kernel]);
+}
+
 /*
  * Blocks are worth more than decoded tiles. But unless all of them fit, Theta only passes through,
  * and room for more than X and one window of Theta would lie idle.
  */
-static size_t useful_capacity(factor_shape shape, size_t available, size_t threads)
+pass_room pass_room_for(factor_shape shape, size_t user_blocks, allowance granted)
 {
-    size_t all = shape_capacity(shape, SIZE_MAX, SIZE_MAX);
+    size_t threads = (size_t)granted.threads;
+    size_t available = granted.spare + threads * shape_capacity(shape, 1, 1);
+    size_t all = shape_capacity(shape, larger(user_blocks, threads), SIZE_MAX);
     size_t passing = shape_capacity(shape, WINDOW_BLOCKS + threads, SIZE_MAX);
-    return all <= available ? all : smaller(passing, available);
+    size_t capacity = all <= available ? all : smaller(passing, available);
+    return (pass_room){granted.threads, capacity, available - capacity};
 }
 
 bool workspace_plan(workspace_request request, const job *job, allowance *granted,
@@ -57,19 +68,16 @@ static bool open_for_sweeps(workspace *workspace, workspace_request request, all
 static bool open_for_passes(workspace *workspace, workspace_request request, allowance granted,
                             cofi_error *error)
 {
-    size_t threads = (size_t)granted.threads;
-    size_t available = granted.spare + threads * shape_capacity(request.shape, 1, 1);
-    size_t capacity = useful_capacity(request.shape, available, threads),
-           spare = available - capacity;
-    workspace->factors = factors_create(request.shape, request.folder, capacity, error);
+    pass_room room = pass_room_for(request.shape, SIZE_MAX, granted);
+    workspace->factors = factors_create(request.shape, request.folder, room.capacity, error);
     if (!workspace->factors)
         return false;
     workspace->executor =
         request.device.kind == COFI_DEVICE_CUDA
-            ? cuda_executor_open(workspace->factors, request.device.memory, granted.threads, spare,
-                                 error)
+            ? cuda_executor_open(workspace->factors, request.device.memory, room.threads,
+                                 room.spare, error)
             : cpu_executor_open(workspace->factors, kernels_get(request.settings->kernel),
-                                granted.threads, spare, error);
+                                room.threads, room.spare, error);
     return workspace->executor;
 }
 
@@ -82,6 +90,8 @@ bool workspace_open(workspace *workspace, workspace_request request, const job *
     granted.threads = (int)smaller((uint64_t)granted.threads,
                                    1 + request.shape.store->record.info.ratings / THREAD_RATINGS);
     workspace->threads = granted.threads;
+    if (request.team)
+        return mpi_workspace_open(workspace, request, granted, job, error);
     return (request.row_state ? open_for_sweeps : open_for_passes)(workspace, request, granted,
                                                                    error);
 }

@@ -6,6 +6,8 @@
 #include "sweep/sweep.h"
 #include "train/executor.h"
 
+#include <cofi/team.h>
+
 /* All zeros is a closed one. */
 typedef struct {
     int threads;
@@ -21,10 +23,15 @@ typedef struct {
     cofi_device device;
     folder *folder;
     size_t per_thread; /* for the caller's own work */
+
+    cofi_team *team;            /* optional, and the rest with it */
+    const store_record *stored; /* from which the followers open the store */
+    bool validates;
 } workspace_request;
 
 /* Quick, so that a missing GPU is reported before any work is done. */
 bool device_check(cofi_device device, cofi_error *error);
+bool kernel_check(cofi_kernel kernel, cofi_error *error);
 
 static inline cofi_device device_or_cpu(cofi_device device)
 {
@@ -34,6 +41,15 @@ static inline cofi_device device_or_cpu(cofi_device device)
 /* Says what workspace_open would get from the budget. */
 bool workspace_plan(workspace_request request, const job *job, allowance *granted,
                     cofi_error *error);
+
+/* How an executor's allowance divides between mapped blocks and decoded tiles. */
+typedef struct {
+    int threads;
+    size_t capacity, spare;
+} pass_room;
+
+/* For a process that has at most so many of the user blocks. */
+pass_room pass_room_for(factor_shape shape, size_t user_blocks, allowance granted);
 
 bool workspace_open(workspace *workspace, workspace_request request, const job *job,
                     cofi_error *error);
