@@ -7,6 +7,7 @@ project(cofi VERSION ${version} LANGUAGES C
 
 option(COFI_TESTS "Build the tests, where Criterion and GraphBLAS are installed" ON)
 option(COFI_CUDA "Build the GPU back end, where there is a CUDA compiler" ON)
+option(COFI_MPI "Build the MPI module, where there is Open MPI" ON)
 option(COFI_WERROR "Treat warnings as errors" OFF)
 option(COFI_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(COFI_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
@@ -26,10 +27,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Libraries REQUIRED IMPORTED_TARGET libzstd>=1.4 libxxhash>=0.8 jansson>=2.11
                   libarchive>=3.4 zlib libpng>=1.6.29)
 include(Matio)
+include(Mpi)
 
 # The program and the tests link the static library; other users get the shared one.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(kernels/variant\\.c|train/cuda/.*|python/.*)$")
+list(FILTER sources EXCLUDE REGEX
+     "/src/(kernels/variant\\.c|train/cuda/.*|train/mpi/module\\.c|python/.*)$")
 add_library(cofi_objects OBJECT ${sources})
 target_include_directories(cofi_objects PUBLIC include PRIVATE src)
 target_link_libraries(cofi_objects PUBLIC OpenMP::OpenMP_C CXSparse::CXSparse PkgConfig::Libraries
@@ -37,6 +40,7 @@ target_link_libraries(cofi_objects PUBLIC OpenMP::OpenMP_C CXSparse::CXSparse Pk
 cofi_use_matio(cofi_objects)
 cofi_add_kernels(cofi_objects kernels)
 cofi_add_cuda(cofi_objects)
+cofi_add_mpi(cofi_objects)
 
 add_library(cofi_static STATIC ${kernels})
 target_link_libraries(cofi_static PUBLIC cofi_objects)

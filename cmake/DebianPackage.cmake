@@ -1,4 +1,4 @@
-# `cpack` in the build folder makes one .deb of all that is installed.
+# `cpack` in the build folder makes a .deb of all that is installed but the MPI module, which gets its own.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT unspecified CACHE STRING "The maintainer that the .deb names")
 set(CPACK_STRIP_FILES ON)
@@ -11,6 +11,11 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The cofi program, and its C library with h
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has ldconfig run
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME cofi)
+set(CPACK_DEBIAN_MPI_DESCRIPTION "The module with which cofi trains under mpirun.")
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "cofi (= ${PROJECT_VERSION}), openmpi-bin")
 
 set(CPACK_COFI_LOADED_LIBRARIES ${Matio_LIBRARY})
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/LoadedDependencies.cmake)

@@ -19,10 +19,10 @@ build-lint/bin/ruff check --quiet .
 build-lint/bin/mypy --strict --ignore-missing-imports tools/bench
 
 # Flags by hand, because no one build compiles every file.
-read -ra flags <<<"$(pkg-config --cflags libzstd libxxhash jansson criterion)"
+read -ra flags <<<"$(pkg-config --cflags libzstd libxxhash jansson criterion ompi-c)"
 flags+=(-std=c11 -fopenmp -D_GNU_SOURCE -Iinclude -Isrc -Itests -isystem /usr/include/suitesparse
     -DCOFI_X86_KERNELS -DKERNELS=kernels_baseline '-DCOFI_MATIO_LIBRARY=""'
-    -DSANITIZED=0 '-DBUILD_FOLDER=""' '-DSOURCE_FOLDER=""')
+    -DSANITIZED=0 '-DBUILD_FOLDER=""' '-DSOURCE_FOLDER=""' '-DCOFI_LIBRARIES_FROM_PROGRAMS=""')
 flags+=(-isystem "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
 sources=('*.c')
 if cuda=$(grep -m 1 -o -- '-isystem [^ ]*cuda[^ ]*' build/compile_commands.json); then

@@ -7,7 +7,8 @@ packages=(build-essential cmake pkg-config libsuitesparse-dev libzstd-dev libxxh
     libjansson-dev libarchive-dev zlib1g-dev libmatio-dev libpng-dev)
 case ${1:-build} in
 lint) packages+=(clang libomp-dev clang-format clang-tidy shellcheck git) ;&
-test) packages+=(libcriterion-dev libgraphblas-dev time zstd xz-utils bzip2 zip file) ;&
+test) packages+=(libcriterion-dev libgraphblas-dev time zstd xz-utils bzip2 zip file
+    libopenmpi-dev openmpi-bin) ;&
 python) packages+=(python3-dev python3-venv) ;;
 esac
 

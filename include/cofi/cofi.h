@@ -40,6 +40,7 @@
 #include <cofi/store.h>
 #include <cofi/synth.h>
 #include <cofi/table.h>
+#include <cofi/team.h>
 #include <cofi/train.h>
 #include <cofi/tune.h>
 #include <cofi/update.h>

@@ -5,6 +5,7 @@
 #include <cofi/model.h>
 #include <cofi/settings.h>
 #include <cofi/store.h>
+#include <cofi/team.h>
 
 typedef struct {
     int epoch, epochs;      /* from 1; a run that diverges starts again at 1 */
@@ -14,6 +15,7 @@ typedef struct {
     double validation_rmse; /* NAN without validation ratings */
     const char *metric;     /* what suits the solver: "rmse", "mae", "log_loss" or "ndcg" (at 10) */
     double validation;      /* by that; NAN likewise */
+    uint64_t bytes_moved;   /* of factors, within a team, since the last epoch was reported */
 } cofi_epoch;
 
 /* How a run is carried out. Its defaults are cofi_train_defaults().run. */
@@ -23,6 +25,8 @@ typedef struct {
     /* Seconds between checkpoints. 0 is after each epoch; NAN is 30, or more to cost under 2%. */
     double checkpoint_every;
     void (*on_epoch)(void *context, const cofi_epoch *epoch); /* gets runtime.context */
+    cofi_team
+        *team; /* optional: it shares the work, and each process has the limits of `runtime` */
 } cofi_run_options;
 
 typedef struct {

@@ -18,7 +18,8 @@ typedef struct {
 } page_block;
 
 struct pager {
-    const pack *pack; /* NULL for scratch */
+    block_source *source; /* in place of all the rest */
+    const pack *pack;     /* NULL for scratch */
     file *scratch;
     int fd;
     omp_lock_t lock;
@@ -95,6 +96,14 @@ pager *pager_open(const pack *pack, size_t capacity, cofi_error *error)
     return pager;
 }
 
+pager *pager_forward(block_source *source, cofi_error *error)
+{
+    pager *pager = new_pager(0, 0, error);
+    if (pager)
+        pager->source = source;
+    return pager;
+}
+
 static void unmap(pager *pager, page_block *block)
 {
     munmap(block->mapping, block->length);
@@ -147,6 +156,8 @@ static bool map(pager *pager, page_block *block, cofi_error *error)
 
 void *pager_acquire(pager *pager, size_t number, cofi_error *error)
 {
+    if (pager->source)
+        return pager->source->acquire(pager->source, number, error);
     page_block *block = &pager->blocks[number];
     omp_set_lock(&pager->lock);
     bool fresh = !block->mapping, ok = !fresh || map(pager, block, error);
@@ -168,6 +179,10 @@ void *pager_acquire(pager *pager, size_t number, cofi_error *error)
 
 void pager_release(pager *pager, size_t number)
 {
+    if (pager->source) {
+        pager->source->release(pager->source, number);
+        return;
+    }
     omp_set_lock(&pager->lock);
     pager->blocks[number].holders--;
     pager->blocks[number].released_at = ++pager->clock;
@@ -176,6 +191,8 @@ void pager_release(pager *pager, size_t number)
 
 void pager_expect(pager *pager, size_t number)
 {
+    if (pager->source)
+        return;
     const page_block *block = &pager->blocks[number];
     omp_set_lock(&pager->lock);
     bool mapped = block->mapping;

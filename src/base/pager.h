@@ -25,6 +25,15 @@ pager *pager_create(folder *folder, const size_t *sizes, size_t count, size_t ca
 /* The parts of `pack`, read-only. Each is checked when it is first acquired. */
 pager *pager_open(const pack *pack, size_t capacity, cofi_error *error);
 
+/* For blocks that are not all in this process. */
+typedef struct block_source {
+    void *(*acquire)(struct block_source *self, size_t number, cofi_error *error);
+    void (*release)(struct block_source *self, size_t number);
+} block_source;
+
+/* Has no blocks of its own, and passes each request on. */
+pager *pager_forward(block_source *source, cofi_error *error);
+
 void pager_close(pager *pager);
 
 void *pager_acquire(pager *pager, size_t number, cofi_error *error);

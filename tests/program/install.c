@@ -117,7 +117,7 @@ Test(install, bash_completes_commands_options_and_choices)
     cr_assert_str_eq(offered("nonsense --", "--"), "");
 }
 
-Test(install, the_deb_needs_matio_and_nothing_of_cuda_or_the_tests)
+Test(install, the_deb_needs_matio_and_nothing_of_cuda_mpi_or_the_tests)
 {
     if (run("dpkg-query --status dpkg-dev")->status != 0)
         cr_skip_test("this is not a Debian system");
@@ -126,8 +126,9 @@ Test(install, the_deb_needs_matio_and_nothing_of_cuda_or_the_tests)
     assert_contains(depends, "libmatio");
     assert_contains(depends, "libcxsparse");
     cr_assert_eq(
-        run("dpkg-deb -f *.deb Depends | grep -iE 'cuda|nvidia|criterion|graphblas|-dev'")->status,
+        run("dpkg-deb -f cofi_*.deb Depends | grep -iE 'cuda|mpi|nvidia|criterion|graphblas|-dev'")
+            ->status,
         1);
-    cr_assert_str_eq(succeed("dpkg-deb --extract *.deb root && root/usr/bin/cofi --version"),
+    cr_assert_str_eq(succeed("dpkg-deb --extract cofi_*.deb root && root/usr/bin/cofi --version"),
                      "cofi " COFI_VERSION "\n");
 }

@@ -23,12 +23,27 @@ Test(schedule, gives_each_tile_once_and_no_conflict_within_a_diagonal)
     }
 }
 
+Test(schedule, spreads_a_window_evenly_over_processes_that_own_blocks_in_turn)
+{
+    enum { PROCESSES = 4 };
+    grid grid = {{367, 20}};
+    for (int epoch = 0; epoch < 50; epoch++) {
+        schedule schedule = schedule_for(grid, 7, epoch);
+        uint32_t owned[PROCESSES] = {0};
+        for (uint64_t position = 0; position < schedule.width; position++)
+            owned[grid_block(grid, schedule_tile(&schedule, position), USERS) % PROCESSES]++;
+        for (int process = 0; process < PROCESSES; process++)
+            cr_assert_leq(owned[process], schedule.width / PROCESSES + 1);
+    }
+}
+
 Test(schedule, counts_past_two_to_the_32_tiles)
 {
     grid grid = {{200000, 100000}};
     schedule schedule = schedule_for(grid, 1, 0);
     size_t highest = 0;
     for (uint64_t back = 1; back <= 1000; back++)
-        highest = larger(highest, schedule_tile(&schedule, grid_tiles(grid) - back));
+        highest = larger(
+            highest, schedule_tile(&schedule, grid_tiles(grid) - back * (grid_tiles(grid) / 1000)));
     cr_assert(highest > UINT32_MAX && highest < grid_tiles(grid));
 }

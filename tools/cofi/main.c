@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "console.h"
+#include "team.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,10 +9,11 @@ static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
     const char *summary;
+    bool can_share; /* its work among several processes */
 } commands[] = {
     {"convert", convert_command, "turn a ratings file into a compressed store"},
-    {"train", train_command, "train a model on a store or a ratings file"},
-    {"resume", resume_command, "carry on from a model's last checkpoint"},
+    {"train", train_command, "train a model on a store or a ratings file", true},
+    {"resume", resume_command, "carry on from a model's last checkpoint", true},
     {"update", update_command, "take new ratings into a model, or remove users and items"},
     {"eval", eval_command, "measure a model's error on test ratings"},
     {"predict", predict_command, "predict the ratings of user and item pairs"},
@@ -50,9 +52,12 @@ static int run(const struct command *command, int argc, char **argv)
 int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
-    for (const struct command *command = commands; command->name; command++)
-        if (strcmp(name, command->name) == 0)
-            return run(command, argc - 1, argv + 1);
+    const struct command *command = commands;
+    while (command->name && strcmp(name, command->name) != 0)
+        command++;
+    team_gather(argv + 1, command->can_share);
+    if (command->name)
+        return run(command, argc - 1, argv + 1);
 
     if (strcmp(name, "--version") == 0) {
         puts("cofi " COFI_VERSION);

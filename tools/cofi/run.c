@@ -1,6 +1,7 @@
 #include "run.h"
 
 #include "console.h"
+#include "team.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -31,13 +32,15 @@ static void print_epoch(void *context, const cofi_epoch *epoch)
 {
     results *out = context;
     char key[32];
-    value values[7] = {WHOLE("epoch", epoch->epoch), REAL("seconds", epoch->seconds),
+    value values[8] = {WHOLE("epoch", epoch->epoch), REAL("seconds", epoch->seconds),
                        REAL("train_rmse", epoch->train_rmse)};
     value *next = &values[3];
     if (!isnan(epoch->validation_rmse) || out->format != AS_TABLE)
         *next++ = (value)REAL("validation_rmse", epoch->validation_rmse);
     if (!isnan(epoch->cost))
         *next++ = (value)REAL("cost", epoch->cost);
+    if (team_gathered())
+        *next++ = (value)WHOLE("bytes_moved", epoch->bytes_moved);
     if (epoch->metric && strcmp(epoch->metric, "rmse") != 0) {
         snprintf(key, sizeof key, "validation_%s", epoch->metric);
         *next = (value)REAL(key, epoch->validation);
@@ -51,6 +54,7 @@ cofi_status run_attach(cofi_run_options *options, const arguments *given, const 
 {
     options->runtime = given->runtime;
     options->runtime.context = out;
+    options->team = team_gathered();
     options->on_epoch = given->json || !given->quiet ? print_epoch : NULL;
     return results_open(out, path, given->json, error);
 }
