@@ -100,7 +100,8 @@ static cofi_choice choice_for(const delivery *delivery, hit hit)
     return (cofi_choice){{id, found.id_size}, {id + found.id_size, found.title_size}, hit.score};
 }
 
-static bool deliver(delivery *delivery, shortlist *shortlist, subjects batch, cofi_error *error)
+static bool deliver(delivery *delivery, shortlist *shortlist, subjects batch, bool by_place,
+                    cofi_error *error)
 {
     const hit_lists *lists = &shortlist->lists;
     cofi_choice *choices =
@@ -112,7 +113,7 @@ static bool deliver(delivery *delivery, shortlist *shortlist, subjects batch, co
         for (size_t i = 0; i < lists->sizes[list]; i++)
             choices[i] = choice_for(delivery, hits_of(lists, list)[i]);
         cofi_text id =
-            batch.places ? choice_for(delivery, (hit){0, batch.places[list]}).id : batch.ids[list];
+            by_place ? choice_for(delivery, (hit){0, batch.places[list]}).id : batch.ids[list];
         if (!delivery->sink(delivery->context, &(cofi_list){id, shortlist->unknown[list], choices,
                                                             lists->sizes[list]}))
             return fail(error, COFI_CANCELLED, "stopped while listing");
@@ -123,10 +124,10 @@ static bool deliver(delivery *delivery, shortlist *shortlist, subjects batch, co
 bool deliver_lists(delivery *delivery, shortlist *shortlist, const cofi_text *ids,
                    cofi_error *error)
 {
-    return deliver(delivery, shortlist, (subjects){.ids = ids}, error);
+    return deliver(delivery, shortlist, (subjects){.ids = ids}, false, error);
 }
 
 bool deliver_peers(delivery *delivery, shortlist *shortlist, const place *places, cofi_error *error)
 {
-    return deliver(delivery, shortlist, (subjects){.places = places}, error);
+    return deliver(delivery, shortlist, (subjects){.places = places}, true, error);
 }

@@ -188,18 +188,21 @@ static size_t state_size(const sweep *sweep)
 }
 
 /* The busiest rows of a block come first, so threads take only a few at a time. */
+static int rows_at_a_time(const strip *strip, uint32_t rows)
+{
+    return (int)clamp(rows / 256 / (size_t)strip->limits.threads, 1, 16);
+}
+
 static void advance_rows(sweep *sweep, uint32_t first, uint32_t end)
 {
     const strip *strip = sweep->strip;
-    int threads = strip->limits.threads,
-        few = (int)clamp((end - first) / 256 / (size_t)threads, 1, 16);
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel num_threads(strip->limits.threads)
     {
         size_t thread = (size_t)omp_get_thread_num();
         uint32_t *cursors = sweep->cursors + thread * sweep->cursors_each;
         uint64_t mode = flush_denormals();
         memset(cursors + strip->first, 0, (strip->end - strip->first) * sizeof *cursors);
-#pragma omp for schedule(monotonic : dynamic, few) nowait
+#pragma omp for schedule(monotonic : dynamic, rows_at_a_time(strip, end - first)) nowait
         for (uint32_t row = first; row < end; row++) {
             size_t slot = holds_all(strip) ? thread : row - first;
             advance_row(sweep,

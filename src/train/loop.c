@@ -27,6 +27,7 @@ typedef struct {
 const solver *solver_for(const cofi_settings *settings)
 {
     static const solver solvers[] = {
+        [COFI_SOLVER_USUAL] = {sgd_advance, 1, 1},
         [COFI_SOLVER_SGD] = {sgd_advance, 1, 1},
         [COFI_SOLVER_GD] = {full_batch_advance, LAST_GRADIENT + 1, DIRECTION + 1},
         [COFI_SOLVER_CG] = {full_batch_advance, LAST_GRADIENT + 1, DIRECTION + 1},

@@ -17,7 +17,7 @@ typedef struct {
 } dense_model;
 
 /* It lasts until the next call. */
-dense_model *dense_load(const char *model);
+dense_model *dense_load(const char *path);
 
 double dense_dot(const dense_model *model, side a_side, size_t a, side b_side, size_t b);
 double dense_predict(const dense_model *model, size_t user, size_t item); /* unclipped */
