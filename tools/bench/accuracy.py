@@ -53,9 +53,9 @@ def beside_myfm(cofi: Cofi, train: Any, test: Any, paths: list[Path], folder: Pa
 
     encoder = OneHotEncoder(handle_unknown="ignore")
     known = encoder.fit_transform(train[COLUMNS[:2]])
-    peer = MyFMRegressor(rank=32)
+    peer, values = MyFMRegressor(rank=32), train.rating.to_numpy(float, copy=True)
     groups = [len(ids) for ids in encoder.categories_]
-    seconds = timed(lambda: peer.fit(known, train.rating, n_iter=50, group_shapes=groups))
+    seconds = timed(lambda: peer.fit(known, values, n_iter=50, group_shapes=groups))
     predicted = peer.predict(encoder.transform(test[COLUMNS[:2]])).clip(
         *train.rating.agg(["min", "max"])
     )

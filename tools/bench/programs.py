@@ -118,7 +118,14 @@ def compare(
     what: str, ours: Callable[[], float], theirs: dict[str, Callable[[], float]], repeats: int
 ) -> None:
     """Reports the median seconds of interleaved runs."""
-    runs = [[measure() for measure in (ours, *theirs.values())] for _ in range(repeats)]
+
+    def after_a_pause(measure: Callable[[], float]) -> float:
+        time.sleep(0.5)  # the last one's threads may still be spinning
+        return measure()
+
+    runs = [
+        [after_a_pause(measure) for measure in (ours, *theirs.values())] for _ in range(repeats)
+    ]
     own, *others = (statistics.median(column) for column in zip(*runs, strict=True))
     ratios = (f"{name} {s:.3g} s ({s / own:.2f}x)" for name, s in zip(theirs, others, strict=True))
     report(what, ", ".join([f"cofi {own:.3g} s", *ratios]))
