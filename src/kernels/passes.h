@@ -3,82 +3,7 @@
 #define KERNELS_PASSES_H
 
 #include "kernels/denormals.h"
-#include "kernels/mini_batch.h"
-
-typedef vec lanes;
-#include "kernels/step_rule.h"
-
-/* Shorter item rows arrive as soon without a prefetch. */
-enum { LONG_ROW_FLOATS = 64 };
-
-KERNEL_INLINE void plan_step(const pass *pass, slot_terms row, vec residual, vec count, vec total,
-                             row_changes *changes, int part)
-{
-    row_step step = step_of(pass, row.bias, row.pace, row.share, count, total);
-    changes->keep.parts[part] = step.keep;
-    changes->pull.parts[part] = step.gain * residual;
-    changes->nudge.parts[part] = step.nudge;
-}
-
-KERNEL_INLINE void plan_descent(const pass *pass, measurement m, changes *changes, int part)
-{
-    plan_step(pass, m.item, m.residual, m.weight, m.residual, &changes->items, part);
-    plan_step(pass, m.user, m.residual, sum_in_quads(m.weight), sum_in_quads(m.residual),
-              &changes->users, part);
-}
-
-/* Puts the loss's slope in place of the residual, and returns the error to report. */
-KERNEL_INLINE vec shape_residual(const pass *pass, measurement *m)
-{
-    vec error = m->residual;
-    if (pass->loss == PASS_ABSOLUTE)
-        m->residual =
-            (pick(error > 0, m->weight, (vec){0}) - pick(error < 0, m->weight, (vec){0})) /
-            pass->unit;
-    else if (pass->loss == PASS_LOGISTIC)
-        error = m->residual = m->weight * ((m->rating - pass->dislike) / (1 - pass->dislike) -
-                                           logistic(m->prediction));
-    return error;
-}
-
-/* Returns the chance that each pair is in the wrong order. The user's penalty is taken once. */
-KERNEL_INLINE vec plan_pairs(const pass *pass, measurement liked, measurement other,
-                             changes planned[2], int part)
-{
-    struct pass per_step =
-        *pass; /* a share of a row's own penalty goes with its own ratings alone */
-    vec wrong = liked.weight * logistic(other.prediction - liked.prediction),
-        pull = wrong * liked.rating, none = {0};
-    per_step.lambda = per_step.lambda_bias = 0;
-    plan_step(pass, liked.item, pull, liked.weight, pull, &planned[0].items, part);
-    plan_step(pass, liked.user, pull, sum_in_quads(liked.weight), none, &planned[0].users, part);
-    plan_step(&per_step, other.item, -pull, liked.weight, -pull, &planned[1].items, part);
-    plan_step(pass, liked.user, -pull, none, none, &planned[1].users, part);
-    return wrong;
-}
-
-KERNEL_INLINE void plan_gradient(measurement m, changes *changes, int part)
-{
-    changes->users.keep.parts[part] = changes->items.keep.parts[part] = QUADS_OF(1, 1, 1, 1);
-    changes->users.pull.parts[part] = changes->items.pull.parts[part] = -m.residual;
-    changes->users.nudge.parts[part] = -sum_in_quads(m.residual);
-    changes->items.nudge.parts[part] = -m.residual;
-}
-
-KERNEL_INLINE void add_line_terms(const walk *walk, const mini_batch *batch, int part, vec r,
-                                  vec weight, block_pair at, block_pair along, vec sums[PASS_SUMS])
-{
-    vec a = weight * (dots_of(walk, batch, part, along.users, at.items) +
-                      dots_of(walk, batch, part, at.users, along.items) +
-                      user_terms(batch, part, along.users).bias +
-                      item_terms(walk, batch, part, along.items).bias);
-    vec b = weight * dots_of(walk, batch, part, along.users, along.items);
-    sums[SUM_RA] += r * a;
-    sums[SUM_AA] += a * a;
-    sums[SUM_RB] += r * b;
-    sums[SUM_AB] += a * b;
-    sums[SUM_BB] += b * b;
-}
+#include "kernels/plans.h"
 
 /* Sums move from floats to doubles after this many mini-batches, before they lose digits. */
 enum { FLOAT_SUM_BATCHES = 16 };
@@ -91,53 +16,91 @@ KERNEL_INLINE void drain(vec partial[PASS_SUMS], int count, pass_sums *sums)
     }
 }
 
+/*
+ * Most rows miss the first-level cache, so mini-batches are dealt ahead and their rows prefetched.
+ * Short rows are asked for at once, which fills the wait for the residuals. Longer ones would
+ * overflow the processor's queue of misses, so they go a lane at a time.
+ */
+enum { BATCHES_AHEAD = 3, RING = 8, SHORT_ROW_FLOATS = 64 };
+
+/* A pass over pairs has a second hand, which holds the negatives in place of the items. */
+typedef struct {
+    dealer dealer;
+    mini_batch ring[RING];
+    changes changes;
+} hand;
+
+KERNEL_INLINE mini_batch *batch_at(hand *hand, size_t number)
+{
+    return &hand->ring[number % RING];
+}
+
+KERNEL_INLINE void begin_hand(hand *hand, tile tile, uint16_t *columns)
+{
+    tile.columns = columns;
+    hand->dealer = (dealer){tile};
+    for (size_t n = 0; n <= BATCHES_AHEAD; n++)
+        deal(&hand->dealer, batch_at(hand, n));
+}
+
+KERNEL_INLINE void look_ahead(row_form form, pass_kind kind, hand *hand, size_t n, int lane,
+                              block_pair parameters, block_pair other)
+{
+    prefetch_lane(form, batch_at(hand, n + BATCHES_AHEAD), lane, parameters);
+    if (!is_descent(kind))
+        prefetch_lane(form, batch_at(hand, n + BATCHES_AHEAD), lane, other);
+}
+
+KERNEL_INLINE void plan_batch(const pass *pass, pass_kind kind, row_form form, hand *liked,
+                              hand *negative, size_t n, block_pair parameters, block_pair other,
+                              vec partial[PASS_SUMS])
+{
+    const mini_batch *batch = batch_at(liked, n);
+    unrolled_for (int part = 0; part < PARTS; part++) {
+        measurement m = measure(form, batch, part, parameters, pass->mean);
+        vec r = pass->unit * (kind == PASS_SHAPED ? shape_residual(pass, &m) : m.residual);
+        if (kind == PASS_PAIRS)
+            r = plan_pairs(pass, m,
+                           measure(form, batch_at(negative, n), part, parameters, pass->mean),
+                           &liked->changes, &negative->changes, part);
+        else if (is_descent(kind))
+            plan_descent(pass, m, &liked->changes, part);
+        else if (kind == PASS_GRADIENT)
+            plan_gradient(m, &liked->changes, part);
+        else
+            add_line_terms(form, batch, part, r, m.weight * pass->unit, parameters, other, partial);
+        partial[SUM_RR] += r * r;
+    }
+}
+
 KERNEL_INLINE pass_sums walk_tile(pass pass, pass_kind kind, tile tile, block_pair parameters,
                                   block_pair other, size_t stride)
 {
-    walk negatives = {tile, stride / WIDTH};
-    const walk walk = {tile, stride / WIDTH, kind == PASS_SHAPED, pass.least_factor};
-    negatives.tile.columns = tile.negatives;
-    const int sum_count = kind == PASS_LINE ? PASS_SUMS : 1;
-    mini_batch batches[2] = {0};
-    changes changes[2]; /* the second is for the negatives */
+    const row_form form = {stride / WIDTH, kind == PASS_SHAPED, pass.least_factor};
+    const int sum_count = kind == PASS_LINE ? PASS_SUMS : 1, count = kind == PASS_PAIRS ? 2 : 1;
+    const bool is_short = stride <= SHORT_ROW_FLOATS;
+    hand hands[2];
     vec partial[PASS_SUMS] = {0};
     pass_sums sums = {0};
-    uint32_t next_run = 0;
-    bool more = advance(&tile, &batches[1], &next_run, &batches[0]);
-    for (size_t n = 0; more; n++) {
-        mini_batch *batch = &batches[n % 2], *next = &batches[(n + 1) % 2];
-        unrolled_for (int part = 0; part < PARTS; part++) {
-            measurement m = measure(&walk, batch, part, parameters, pass.mean);
-            vec r = pass.unit * (kind == PASS_SHAPED ? shape_residual(&pass, &m) : m.residual);
-            if (kind == PASS_PAIRS)
-                r = plan_pairs(&pass, m, measure(&negatives, batch, part, parameters, pass.mean),
-                               changes, part);
-            else if (is_descent(kind))
-                plan_descent(&pass, m, changes, part);
-            else if (kind == PASS_GRADIENT)
-                plan_gradient(m, changes, part);
-            else
-                add_line_terms(&walk, batch, part, r, m.weight * pass.unit, parameters, other,
-                               partial);
-            partial[SUM_RR] += r * r;
+    unrolled_for (int h = 0; h < count; h++)
+        begin_hand(&hands[h], tile, h == 0 ? tile.columns : tile.negatives);
+    for (size_t n = 0; batch_at(hands, n)->count; n++) {
+        plan_batch(&pass, kind, form, &hands[0], &hands[1], n, parameters, other, partial);
+        spill(hands);
+        unrolled_for (int h = 0; h < count; h++) {
+            deal(&hands[h].dealer, batch_at(&hands[h], n + BATCHES_AHEAD + 1));
+            for (int lane = 0; is_short && lane < LANES; lane++)
+                look_ahead(form, kind, &hands[h], n, lane, parameters, other);
         }
-        spill(changes);
-
-        /* Integer work that fills the wait for the residuals. */
-        more = advance(&tile, batch, &next_run, next);
-        prefetch_users(&walk, parameters.users, next_run);
-        if (!is_descent(kind))
-            prefetch_users(&walk, other.users, next_run);
 #pragma GCC unroll 1
-        for (int lane = 0; kind != PASS_LINE && lane < LANES; lane++) {
-            if (stride >= LONG_ROW_FLOATS)
-                prefetch_items(&walk, parameters.items, next, lane);
-            apply(&walk, batch, lane, changes, parameters, is_descent(kind) ? parameters : other);
-            if (kind == PASS_PAIRS) {
-                prefetch_items(&negatives, parameters.items, next, lane);
-                apply(&negatives, batch, lane, changes + 1, parameters, parameters);
+        for (int lane = 0; lane < LANES; lane++)
+            unrolled_for (int h = 0; h < count; h++) {
+                if (!is_short)
+                    look_ahead(form, kind, &hands[h], n, lane, parameters, other);
+                if (kind != PASS_LINE)
+                    apply(form, batch_at(&hands[h], n), lane, &hands[h].changes, parameters,
+                          is_descent(kind) ? parameters : other);
             }
-        }
         if (n % FLOAT_SUM_BATCHES == 0)
             drain(partial, sum_count, &sums);
     }
@@ -148,9 +111,10 @@ KERNEL_INLINE pass_sums walk_tile(pass pass, pass_kind kind, tile tile, block_pa
 KERNEL_INLINE pass_sums walk_by_rank(const pass *pass, pass_kind kind, const tile *tile,
                                      block_pair parameters, block_pair other)
 {
-    /* The rarer passes are not worth the build's time at every rank. */
-    bool is_rare = kind == PASS_SHAPED || kind == PASS_PAIRS;
-    switch (is_rare && parameters.users.stride != 32 ? 0 : parameters.users.stride) {
+    /* The rarer passes are worth the build's time at their usual rank alone. */
+    uint32_t stride = parameters.users.stride;
+    uint32_t special = kind == PASS_SHAPED ? 32 : kind == PASS_PAIRS ? 64 : stride;
+    switch (stride == special ? stride : 0) {
     case 16:
         return walk_tile(*pass, kind, *tile, parameters, other, 16);
     case 32:
@@ -160,7 +124,7 @@ KERNEL_INLINE pass_sums walk_by_rank(const pass *pass, pass_kind kind, const til
     case 128:
         return walk_tile(*pass, kind, *tile, parameters, other, 128);
     default:
-        return walk_tile(*pass, kind, *tile, parameters, other, parameters.users.stride);
+        return walk_tile(*pass, kind, *tile, parameters, other, stride);
     }
 }
 

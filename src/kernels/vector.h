@@ -26,6 +26,7 @@ enum { WIDTH = 4 * QUADS };
 typedef float vec __attribute__((vector_size(WIDTH * sizeof(float)), may_alias));
 typedef int32_t ivec __attribute__((vector_size(sizeof(vec))));
 typedef float quad __attribute__((vector_size(4 * sizeof(float)), may_alias, aligned(4)));
+typedef int32_t iquad __attribute__((vector_size(sizeof(quad)), may_alias, aligned(4)));
 
 #define KERNEL_INLINE static inline __attribute__((always_inline))
 
@@ -38,7 +39,9 @@ typedef float quad __attribute__((vector_size(4 * sizeof(float)), may_alias, ali
 
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#define QUAD_SHUFFLE SHUFFLE
 #else
+#define QUAD_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (iquad){__VA_ARGS__})
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (ivec){__VA_ARGS__})
 #endif
 
@@ -76,6 +79,25 @@ KERNEL_INLINE unsigned lanes_of(ivec flags)
 KERNEL_INLINE const vec *vectors(const float *aligned)
 {
     return (const vec *)aligned;
+}
+
+/* Lane n of the result is lane `from[n]` of `values`. */
+KERNEL_INLINE iquad permute(iquad values, iquad from)
+{
+#if QUADS > 1
+    return (iquad)_mm_permutevar_ps((__m128)values, (__m128i)from);
+#else
+    return (iquad){values[from[0]], values[from[1]], values[from[2]], values[from[3]]};
+#endif
+}
+
+KERNEL_INLINE iquad widen(const uint16_t from[4])
+{
+#if QUADS > 1
+    return (iquad)_mm_cvtepu16_epi32(_mm_loadu_si64(from));
+#else
+    return (iquad){from[0], from[1], from[2], from[3]};
+#endif
 }
 
 /* Loads a quad from each address. */
