@@ -80,6 +80,18 @@ bool file_read(const file *file, void *bytes, size_t size, uint64_t offset, cofi
     return true;
 }
 
+bool file_peek(const char *path, void *bytes, size_t size)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    cofi_error ignored;
+    file *file = file_open(NULL, path, O_RDONLY, &ignored);
+    bool ok = file && file_read(file, bytes, size, 0, &ignored);
+    file_close(file);
+    return ok;
+}
+
 bool file_write(const file *file, const void *bytes, size_t size, uint64_t offset,
                 cofi_error *error)
 {

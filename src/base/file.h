@@ -27,6 +27,9 @@ bool file_size(const file *file, uint64_t *size, cofi_error *error);
 /* A file that ends early counts as damaged. */
 bool file_read(const file *file, void *bytes, size_t size, uint64_t offset, cofi_error *error);
 
+/* Whether `path` is a regular file with `size` bytes to read. A pipe is left untouched. */
+bool file_peek(const char *path, void *bytes, size_t size);
+
 #define AT_THE_END UINT64_MAX /* an offset that also suits pipes */
 bool file_write(const file *file, const void *bytes, size_t size, uint64_t offset,
                 cofi_error *error);

@@ -8,9 +8,7 @@
 void *allocate(size_t count, size_t size, cofi_error *error)
 {
     void *memory = calloc(larger(count, 1), size);
-    if (!memory)
-        error_set(error, COFI_NO_MEMORY, "out of memory");
-    return memory;
+    return memory || fail_memory(error) ? memory : NULL;
 }
 
 void *allocate_aligned(size_t size, cofi_error *error)
@@ -43,9 +41,7 @@ void free_pages(void *pages, size_t size)
 
 void memory_trim(void)
 {
-#ifdef __GLIBC__
     malloc_trim(0);
-#endif
 }
 
 /*

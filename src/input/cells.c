@@ -1,5 +1,7 @@
 #include "input/cells.h"
 
+#include "input/headings.h"
+
 static bool is_blank(char byte)
 {
     return byte == ' ' || byte == '\t' || byte == '\r';
@@ -95,4 +97,22 @@ const char *cells_last_row_end(const char *at, const char *limit, separator sepa
         row_end = *cell.end == '\n' ? at : row_end;
     }
     return limit;
+}
+
+bool cell_check_id(cofi_text id, side side, cofi_error *error)
+{
+    const char *name = role_name(side);
+    if (id.size == 0)
+        return fail(error, COFI_BAD_INPUT, "the %s id is empty", name);
+    return id.size <= COFI_MAX_ID_BYTES ||
+           fail(error, COFI_BAD_INPUT, "the %s id is longer than %d bytes", name,
+                COFI_MAX_ID_BYTES);
+}
+
+bool cells_refuse_width(const cells *row, size_t width, cofi_error *error)
+{
+    if (row->open_quote)
+        return fail(error, COFI_BAD_INPUT, "a quote is not closed");
+    return fail(error, COFI_BAD_INPUT, "the row has %zu column%s, not %zu", row->count,
+                row->count == 1 ? "" : "s", width);
 }

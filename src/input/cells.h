@@ -2,6 +2,9 @@
 #ifndef INPUT_CELLS_H
 #define INPUT_CELLS_H
 
+#include "base/arithmetic.h"
+#include "base/error.h"
+#include "input/entry.h"
 #include "kernels/scan.h"
 
 #include <cofi/store.h>
@@ -24,6 +27,13 @@ char *cells_take_any(char *at, const char *limit, separator separator, cofi_text
 
 /* Where the last row that is surely whole ends. `limit` follows a line feed. */
 const char *cells_last_row_end(const char *at, const char *limit, separator separator);
+
+/* These give the cause alone, to which the caller adds the file and the line. */
+bool cells_refuse_width(const cells *row, size_t width, cofi_error *error);
+bool cell_check_id(cofi_text id, side side, cofi_error *error);
+
+/* The most of a bad cell that a message shows. */
+enum { QUOTED_CELL_BYTES = 40 };
 
 /* Marks the top bit of the first byte that is below `limit`; higher marks mean nothing. */
 static inline uint64_t bytes_below(uint64_t word, uint8_t limit)
@@ -96,6 +106,18 @@ static inline char *cells_split(char *at, const char *limit, separator separator
         }
         at = end + step;
     }
+}
+
+/* Empty past the end of the row. */
+static inline cofi_text cell_at(const cells *row, size_t column)
+{
+    return column < row->count ? row->cell[smaller(column, row->capacity)] : (cofi_text){"", 0};
+}
+
+/* "#tag" is not one, since it may be an id. */
+static inline bool starts_comment(const char *line)
+{
+    return line[0] == '#' && line[1] == ' ';
 }
 
 /* Whether the cells from `first` on are all empty. Spreadsheets pad rows with separators. */

@@ -5,6 +5,7 @@
 #include "base/checksum.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/text.h"
 
 /* Any id that is hashed must be followed by this many readable bytes. */
 enum { ID_SLACK = 8 };
@@ -54,11 +55,6 @@ static inline cofi_text dictionary_id(const dictionary *ids, uint32_t number)
     const size_t *ends = ids->ends.data;
     size_t start = number ? ends[number - 1] : 0;
     return (cofi_text){(const char *)ids->text.data + start, ends[number] - start};
-}
-
-static inline bool same_text(cofi_text a, cofi_text b)
-{
-    return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
 }
 
 static inline void dictionary_prefetch(const dictionary *ids, uint64_t hash)

@@ -1,4 +1,4 @@
-/* Delimited text with a row for each id: the id, any text such as a title, and then features. */
+/* Delimited text with a row for each id: its features, and any text such as a title. */
 #ifndef INPUT_FEATURE_TABLE_H
 #define INPUT_FEATURE_TABLE_H
 

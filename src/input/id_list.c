@@ -1,15 +1,12 @@
 #include "input/id_list.h"
 
-#include "input/formats/columns.h"
-#include "input/parser.h"
-
-#include <inttypes.h>
-
-enum { MOST_TITLE_LINES = 10 };
+#include "input/dictionary.h"
+#include "input/headings.h"
+#include "input/rating.h"
+#include "input/row_file.h"
 
 typedef struct {
-    lines source;
-    uint64_t line, first_row; /* the line after any header */
+    row_file rows;
     side side;
     size_t column;
     id_sink *sink;
@@ -18,7 +15,7 @@ typedef struct {
 
 size_t id_list_memory(const cofi_ids *list)
 {
-    return list->path ? STREAM_BYTES + 3 * (size_t)PIECE_BYTES : 0;
+    return list->path ? row_file_memory() : 0;
 }
 
 static bool is_table_of_numbered_rows(const sample *sample)
@@ -29,81 +26,75 @@ static bool is_table_of_numbered_rows(const sample *sample)
     return sample->count > 1;
 }
 
-/* In a line with blanks, a word such as "Game" may well start a title. */
-static bool find_header(id_file *file, sample *sample, cofi_text line)
+/* The column that a header names best as the ids. Beside blanks, "Game" may well be a title. */
+static size_t named_column(const cells *row, side side)
 {
-    separator separator = sample_choose_separator(sample, line);
-    const cells *row = &sample->row[0];
-    size_t column = columns_find_ids(row, file->side, memchr(line.bytes, ' ', line.size));
-    if (column == NO_COLUMN || (separator == ' ' && row->count > 1))
-        return false;
-    file->column = column;
-    file->source.separator = (char)(row->count > 1 ? separator : '\t');
-    return true;
+    size_t count = smaller(row->count, row->capacity), plain = NO_COLUMN, likely = NO_COLUMN;
+    bool has_blanks = false;
+    for (size_t i = 0; i < count; i++) {
+        cofi_text name = row->cell[i];
+        if (name_is_sure(name, side))
+            return i;
+        if (name_is_among(name, " id ids "))
+            plain = smaller(plain, i);
+        else if (name_is_likely(name, side))
+            likely = smaller(likely, i);
+        has_blanks |=
+            memchr(name.bytes, ' ', name.size) || (i > 0 && name.size && name.bytes[-1] == ' ');
+    }
+    return plain != NO_COLUMN || has_blanks ? plain : likely;
 }
 
-/* Ids and titles may hold commas and blanks, so a line is one cell unless this is surely a table.
- */
-static void study(id_file *file, sample *sample, cofi_text text)
+/* Below other lines, a lone "user" may be one more id, unless numbers follow it. */
+static bool is_surely_header(const void *context, const sample *sample)
 {
-    cofi_text rest = text;
-    for (uint64_t line = file->line; rest.size && line < file->line + MOST_TITLE_LINES; line++) {
-        cofi_text from = rest;
-        if (is_number(take_line(&rest)))
-            break;
-        if (find_header(file, sample, (cofi_text){from.bytes, from.size - rest.size}) &&
-            (line == file->line || sample->row[0].count > 1 ||
-             strncmp(text.bytes, "sep=", 4) == 0)) {
-            file->first_row = line + 1;
-            return;
-        }
-    }
-    separator separator = sample_choose_separator(sample, text);
-    if (separator != ' ' && is_table_of_numbered_rows(sample))
-        file->source.separator = separator;
+    const id_file *file = context;
+    return named_column(&sample->row[0], file->side) != NO_COLUMN &&
+           (sample->row[0].count > 1 ? sample->separator != ' '
+                                     : sample_mostly(sample, 1, 0, is_number));
 }
 
-static bool take_piece(id_file *file, buffer *piece, cells *row, cofi_error *error)
+/* Ids and titles may hold commas and blanks, so a line is one cell unless it is in a table. */
+static void study(id_file *file)
 {
-    char *at = piece->data, *limit = at + piece->size;
-    if (limit[-1] != '\n')
-        return fail(error, COFI_BAD_INPUT, "%s:%" PRIu64 ": the line is longer than %d bytes",
-                    file->source.name, file->line, COFI_MAX_LINE_BYTES);
-    for (; at < limit; file->line += 1 + row->breaks) {
-        bool is_comment = at[0] == '#' && at[1] == ' ';
-        at = cells_split(at, limit, file->source.separator, row);
-        cofi_text id = file->column < row->count ? row->cell[file->column] : (cofi_text){0};
-        if (is_comment || id.size == 0 || file->line < file->first_row)
-            continue;
-        if (id.size > COFI_MAX_ID_BYTES)
-            return fail(error, COFI_BAD_INPUT, "%s:%" PRIu64 ": the id is longer than %d bytes",
-                        file->source.name, file->line, COFI_MAX_ID_BYTES);
-        if (!file->sink(file->context, id, error))
-            return false;
+    row_file *rows = &file->rows;
+    sample *sample = rows->sample;
+    row_file_skip_title(rows, is_surely_header, file);
+    cofi_text text = rows->text;
+    while (text.size && *text.bytes == '#')
+        take_line(&text);
+    if (sample_choose_separator(sample, text, rows->source.separator) == ' ')
+        sample_split(sample, text, '\t');
+
+    size_t named = sample->count ? named_column(&sample->row[0], file->side) : NO_COLUMN;
+    bool is_table =
+        named != NO_COLUMN ? sample->row[0].count > 1 : is_table_of_numbered_rows(sample);
+    rows->source.separator = (separator)(is_table ? sample->separator : '\t');
+    if (named != NO_COLUMN) {
+        file->column = named;
+        row_file_skip_to(rows, text.bytes + sample->first_end);
     }
-    return true;
+}
+
+static bool take_row(void *context, const cells *row, cofi_error *error)
+{
+    const id_file *file = context;
+    cofi_text id = cell_at(row, file->column);
+    return id.size == 0 ||
+           ((cell_check_id(id, file->side, error) || row_file_blame(&file->rows, error)) &&
+            file->sink(file->context, id, error));
 }
 
 static bool read_file(id_file *file, const char *path, const job *job, cofi_error *error)
 {
     location where;
-    buffer piece = {0};
-    sample *sample = allocate(1, sizeof *sample, error);
-    bool ok = sample && locate(path, &where, NULL, error) &&
-              lines_open(&file->source, &where, NULL, job, 0, error) &&
-              lines_next(&file->source, &piece, error);
-    file->source.separator = '\t';
-    cofi_text text = {piece.data, piece.size};
-    for (; ok && text.size && strchr("\n\r#", *text.bytes); file->line++)
-        take_line(&text);
-    if (ok && text.size && text.bytes[text.size - 1] == '\n')
-        study(file, sample, text);
-    cells row = {ok ? sample->cells[0] : NULL, SAMPLE_COLUMNS};
-    for (file->line = 1; ok && piece.size;)
-        ok = take_piece(file, &piece, &row, error) && lines_next(&file->source, &piece, error);
-    lines_close(&file->source);
-    buffer_free(&piece);
-    free(sample);
+    row_file *rows = &file->rows;
+    bool ok = locate(path, &where, NULL, error) && row_file_open(rows, &where, NULL, job, error);
+    if (ok)
+        study(file);
+    ok = ok && row_file_read(rows, (cells){rows->sample->cells[0], SAMPLE_COLUMNS}, take_row, file,
+                             error);
+    row_file_close(rows);
     return ok;
 }
 
@@ -112,9 +103,9 @@ bool id_list_read(const cofi_ids *list, side side, const job *job, id_sink *sink
 {
     char copy[COFI_MAX_ID_BYTES + ID_SLACK] = "";
     for (const cofi_text *id = list->ids; id && id < list->ids + list->count; id++)
-        if (!parser_check_id(*id, side, error) ||
+        if (!cell_check_id(*id, side, error) ||
             !sink(context, (cofi_text){memcpy(copy, id->bytes, id->size), id->size}, error))
             return false;
-    id_file file = {.line = 1, .side = side, .sink = sink, .context = context};
+    id_file file = {.side = side, .sink = sink, .context = context};
     return !list->path || read_file(&file, list->path, job, error);
 }

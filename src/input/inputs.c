@@ -68,6 +68,11 @@ static bool check_all(const inputs *inputs, cofi_error *error)
                     "%.3g%% of the rows are bad, which is over %g%% (--max-bad-rows raises that); "
                     "the first is %.800s",
                     percent, allowed, inputs->first_bad.message);
+    if (inputs->reading == READ_TO_COPY_TIMED && counts.time_forms == TIMES_MIXED)
+        return fail(error, COFI_BAD_INPUT,
+                    "%s: the times mix dates such as 2024-01-31 with numbers such as 20240131: "
+                    "write them all one way",
+                    inputs->where.name);
     if (counts.commented)
         job_notice(inputs->job,
                    "skipped %" PRIu64
@@ -210,6 +215,7 @@ bool inputs_count(inputs *inputs, parser *parser, bool parsed, cofi_error *error
     inputs->counts.unrated += report->unrated;
     inputs->counts.commented += report->commented;
     inputs->counts.bad += report->bad;
+    inputs->counts.time_forms |= report->time_forms;
     return parsed;
 }
 

@@ -6,6 +6,7 @@
 
 typedef struct {
     uint64_t rows, unrated, bad, commented;
+    unsigned time_forms;             /* see stamp.h */
     bool lacks_users, lacks_ratings; /* whether a file had no such column */
     bool has_ratings; /* whether one had a column of values that its header does not call counts */
 } row_counts;

@@ -1,5 +1,6 @@
 #include "input/layout.h"
 
+#include "base/arithmetic.h"
 #include "input/formats/formats.h"
 #include "input/rating.h"
 
@@ -14,7 +15,7 @@ static bool name_separator(const char *given, separator *separator, cofi_error *
         const char *name;
         char separator;
     } names[] = {{"::", ':'}, {"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(given, names[i].name) == 0)
             return (*separator = names[i].separator);
     *separator = *given;
@@ -37,8 +38,8 @@ static void begin(layout *layout, const cofi_input *input, reading reading)
     layout->input = input;
     layout->reading = reading;
     layout->column[TIME_COLUMN] = NO_COLUMN;
-    if (!input->missing || rating_parse_any((cofi_text){input->missing, strlen(input->missing)},
-                                            true, &layout->missing) != RATING_GIVEN)
+    if (!input->missing ||
+        rating_parse_any(as_text(input->missing), true, &layout->missing) != RATING_GIVEN)
         layout->missing = NAN;
 }
 
@@ -51,6 +52,7 @@ bool layout_find(layout *layout, lines *source, const cofi_input *input, reading
     bool ok = start.sample &&
               (!input->separator || name_separator(input->separator, &layout->separator, error)) &&
               sample_start(source, &piece, &start.text, &layout->first_line, error) &&
+              (start.text.size || refuse_empty_file(source, error)) &&
               choose_format(input, start.text)(layout, &start, error) &&
               lines_put_back(source, start.text, error);
     source->separator = layout->separator;
@@ -81,13 +83,15 @@ void layout_free(layout *layout)
     memset(layout, 0, sizeof *layout);
 }
 
-bool layout_keep_header(layout *layout, const char *name, cofi_text text, cofi_error *error)
+bool take_header(layout *layout, beginning *start, cofi_error *error)
 {
+    cofi_text text = {start->text.bytes, start->sample->first_end};
+    start->text = text_after(start->text, text.size);
     if (!text_is_utf8(text))
         return fail(error, COFI_BAD_INPUT,
                     "%s:%" PRIu64
                     ": the header is not UTF-8 (--encoding names another, such as latin1)",
-                    name, layout->first_line);
+                    start->name, layout->first_line);
     char *copy = buffer_resize(&layout->header_text, text.size + LINES_SLACK, error);
     cells row = {
         copy ? buffer_resize(&layout->header, (layout->width + 1) * sizeof(cofi_text), error)

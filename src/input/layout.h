@@ -3,12 +3,10 @@
 #define INPUT_LAYOUT_H
 
 #include "input/dictionary.h"
-#include "input/entry.h"
+#include "input/headings.h"
 #include "input/lines.h"
 
-enum { RATING_COLUMN = SIDES, TIME_COLUMN, ROLES };
-enum { CARRIED_BYTES = 32 };
-#define NO_COLUMN SIZE_MAX
+enum { CARRIED_BYTES = 32 }; /* for the item that a Netflix piece starts in */
 
 /* What the caller needs of each row. */
 typedef enum {
@@ -71,8 +69,5 @@ bool layout_find(layout *layout, lines *source, const cofi_input *input, reading
 bool layout_find_in_table(layout *layout, const cofi_input *input, reading reading,
                           cofi_error *error);
 void layout_free(layout *layout);
-
-/* Keeps a copy of the header row at the start of `text`, split by the layout's separator. */
-bool layout_keep_header(layout *layout, const char *name, cofi_text text, cofi_error *error);
 
 #endif

@@ -1,5 +1,9 @@
 #include "input/lines.h"
 
+#include "base/text.h"
+
+#include <inttypes.h>
+
 bool lines_open(lines *source, const location *where, const char *encoding, const job *job,
                 size_t room, cofi_error *error)
 {
@@ -96,6 +100,19 @@ bool lines_next(lines *source, buffer *piece, cofi_error *error)
     return buffer_append(&source->rest, text + whole, rest, error);
 }
 
+bool lines_check_piece(const buffer *piece, cofi_error *error)
+{
+    return ((const char *)piece->data)[piece->size - 1] == '\n' ||
+           fail(error, COFI_BAD_INPUT, "the line is longer than %d bytes", COFI_MAX_LINE_BYTES);
+}
+
+bool lines_blame(const lines *source, uint64_t line, cofi_error *error)
+{
+    cofi_error cause = *error;
+    return fail(error, cause.status, "%.400s:%" PRIu64 ": %.400s", source->name, line,
+                cause.message);
+}
+
 bool lines_put_back(lines *source, cofi_text text, cofi_error *error)
 {
     size_t rest = source->rest.size;
@@ -111,8 +128,7 @@ cofi_text take_line(cofi_text *text)
 {
     const char *end = memchr(text->bytes, '\n', text->size);
     cofi_text line = {text->bytes, end ? (size_t)(end - text->bytes) : text->size};
-    size_t taken = line.size + (end != NULL);
-    *text = (cofi_text){text->bytes + taken, text->size - taken};
+    *text = text_after(*text, line.size + (end != NULL));
     while (line.size && line.bytes[line.size - 1] == '\r')
         line.size--;
     return line;

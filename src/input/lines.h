@@ -32,6 +32,12 @@ void lines_close(lines *source);
  */
 bool lines_next(lines *source, buffer *piece, cofi_error *error);
 
+/* Fails on a piece whose line is too long, with the cause alone. */
+bool lines_check_piece(const buffer *piece, cofi_error *error);
+
+/* Puts the file and the line in front of the cause in `error`, and returns false. */
+bool lines_blame(const lines *source, uint64_t line, cofi_error *error);
+
 /* Makes the end of the last piece the start of the next. */
 bool lines_put_back(lines *source, cofi_text text, cofi_error *error);
 

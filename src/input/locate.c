@@ -9,10 +9,10 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-/* The first whose ratings, and whose two marks, are there. */
-static const struct layout {
+/* The editions of MovieLens. The first whose ratings and two marks are there is taken. */
+static const struct edition {
     const char *ratings, *titles, *encoding, *marks[2];
-} layouts[] = {
+} editions[] = {
     {"ratings.csv", "movies.csv"},                                    /* 20M and later */
     {"ratings.dat", "movies.dat", "latin1", {"users.dat", "README"}}, /* 1M */
     {"ratings.dat", "movies.dat"},                                    /* 10M */
@@ -70,15 +70,16 @@ static void point_at(location *location, const listing *listing, const char *nam
 static bool choose(const listing *listing, location *ratings, location *titles, cofi_error *error)
 {
     const char *found, *mark;
-    for (const struct layout *layout = layouts; layout < layouts + COUNT_OF(layouts); layout++) {
-        if (search(listing, layout->ratings, &found) != 1 ||
-            (layout->marks[0] && !(search(listing, layout->marks[0], &mark) &&
-                                   search(listing, layout->marks[1], &mark))))
+    for (const struct edition *edition = editions; edition < editions + COUNT_OF(editions);
+         edition++) {
+        if (search(listing, edition->ratings, &found) != 1 ||
+            (edition->marks[0] && !(search(listing, edition->marks[0], &mark) &&
+                                    search(listing, edition->marks[1], &mark))))
             continue;
         point_at(ratings, listing, found);
-        if (titles && search(listing, layout->titles, &found) == 1) {
+        if (titles && search(listing, edition->titles, &found) == 1) {
             point_at(titles, listing, found);
-            titles->encoding = layout->encoding;
+            titles->encoding = edition->encoding;
         }
         return true;
     }
@@ -94,12 +95,7 @@ static bool choose(const listing *listing, location *ratings, location *titles, 
 static bool is_zip(const char *path)
 {
     char magic[4];
-    cofi_error ignored;
-    file *file = file_open(NULL, path, O_RDONLY, &ignored);
-    bool zip = file && file_read(file, magic, sizeof magic, 0, &ignored) &&
-               memcmp(magic, "PK\3\4", sizeof magic) == 0;
-    file_close(file);
-    return zip;
+    return file_peek(path, magic, sizeof magic) && memcmp(magic, "PK\3\4", sizeof magic) == 0;
 }
 
 bool locate(const char *path, location *ratings, location *titles, cofi_error *error)
@@ -112,7 +108,7 @@ bool locate(const char *path, location *ratings, location *titles, cofi_error *e
     if (!piped && stat(path, &status) != 0)
         return fail_errno(error, "cannot open %s", path);
 
-    listing listing = {path, S_ISREG(status.st_mode) && is_zip(path)};
+    listing listing = {path, !piped && is_zip(path)};
     if (!listing.is_zip && !S_ISDIR(status.st_mode)) {
         snprintf(ratings->path, sizeof ratings->path, "%s", path);
         snprintf(ratings->name, sizeof ratings->name, "%s", piped ? "standard input" : path);

@@ -9,7 +9,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 static const char *const row_variables[SIDES] = {[USERS] = "Theta", [ITEMS] = "X"};
 static const char *const id_variables[SIDES] = {[USERS] = "user_ids", [ITEMS] = "item_ids"};
@@ -23,19 +22,11 @@ struct parameters {
     const matrix *rows[SIDES], *ids[SIDES], *biases[SIDES]; /* each is optional */
 };
 
-/* A pipe is not looked at, since that would take its first bytes. */
 static bool is_mat_file(const char *path)
 {
-    struct stat status;
     char start[16];
-    cofi_error ignored;
-    file *file = stat(path, &status) == 0 && S_ISREG(status.st_mode)
-                     ? file_open(NULL, path, O_RDONLY, &ignored)
-                     : NULL;
-    bool found = file && file_read(file, start, sizeof start, 0, &ignored) &&
-                 mat_file_starts((cofi_text){start, sizeof start});
-    file_close(file);
-    return found;
+    return file_peek(path, start, sizeof start) &&
+           mat_file_starts((cofi_text){start, sizeof start});
 }
 
 static bool load_column(parameters *parameters, const char *variable, size_t rows,

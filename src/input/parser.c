@@ -2,37 +2,19 @@
 
 #include "base/arithmetic.h"
 
-enum { QUOTED_BYTES = 40, SPARE_CELLS = 64 };
-
-bool parser_check_id(cofi_text id, side side, cofi_error *error)
-{
-    const char *name = side == USERS ? "user" : "item";
-    if (id.size == 0)
-        return fail(error, COFI_BAD_INPUT, "the %s id is empty", name);
-    return id.size <= COFI_MAX_ID_BYTES ||
-           fail(error, COFI_BAD_INPUT, "the %s id is longer than %d bytes", name,
-                COFI_MAX_ID_BYTES);
-}
-
-bool parser_refuse_width(const cells *row, size_t width, cofi_error *error)
-{
-    if (row->open_quote)
-        return fail(error, COFI_BAD_INPUT, "a quote is not closed");
-    return fail(error, COFI_BAD_INPUT, "the row has %zu column%s, not %zu", row->count,
-                row->count == 1 ? "" : "s", width);
-}
+enum { SPARE_CELLS = 64 };
 
 bool parser_pass_over(parser *parser, const layout *layout, cofi_text rating, rating_kind kind,
                       cofi_error *error)
 {
     const char *missing = layout->input->missing;
     if (kind == RATING_GIVEN || kind == RATING_MISSING ||
-        (missing && same_text(rating, (cofi_text){missing, strlen(missing)}))) {
+        (missing && same_text(rating, as_text(missing)))) {
         parser->report.unrated++;
         return true;
     }
     return fail(error, COFI_BAD_INPUT, "rating \"%.*s\" %s",
-                (int)smaller(rating.size, QUOTED_BYTES), rating.bytes, rating_complaint(kind));
+                (int)smaller(rating.size, QUOTED_CELL_BYTES), rating.bytes, rating_complaint(kind));
 }
 
 bool parser_skip_row(parser *parser, const layout *layout, const cofi_error *cause)
@@ -76,16 +58,16 @@ bool parser_flush(parser *parser, cofi_error *error)
 
 bool parser_declare(parser *parser, side side, cofi_text id, cofi_error *error)
 {
-    return parser_check_id(id, side, error) &&
+    return cell_check_id(id, side, error) &&
            dictionary_add(&parser->ids[side], id_hash(id), id, error) && make_room(parser, error);
 }
 
 static bool ready_text(parser *parser, const layout *layout, cofi_error *error)
 {
     size_t capacity = layout->width + SPARE_CELLS;
-    if (((const char *)parser->text.data)[parser->text.size - 1] != '\n') {
+    if (!lines_check_piece(&parser->text, error)) {
         parser->report.first_bad_line = 1;
-        return fail(error, COFI_BAD_INPUT, "the line is longer than %d bytes", COFI_MAX_LINE_BYTES);
+        return false;
     }
     parser->row = (cells){
         buffer_resize(&parser->cell_room, (capacity + 1) * sizeof(cofi_text), error), capacity};

@@ -23,8 +23,7 @@ typedef struct {
 
 typedef enum { PIECE_OF_TEXT, PIECE_OF_TABLE, PIECE_OF_IDS } piece_kind;
 
-/* Text, a range of a table's rows, or a range of the whole numbers that a matrix declares as ids.
- */
+/* Text, a range of a table's rows, or a range of the numbers that a matrix declares as ids. */
 typedef struct {
     piece_kind kind;
     uint64_t first, count;
@@ -37,6 +36,7 @@ typedef struct {
     uint64_t commented;        /* comments that have the shape of a row */
     uint64_t listed;           /* rows that count against a declared number */
     uint64_t fingerprint;      /* of a table's rows, for a store */
+    unsigned time_forms;       /* of all its rows together */
     bool stamped, has_origins; /* an origin's line counts from the start of the piece */
     uint64_t first_bad_line;
     cofi_error first_bad; /* the cause alone: the reader knows the file and the line */
@@ -72,8 +72,6 @@ void parser_free(parser *parser);
 
 bool parser_declare(parser *parser, side side, cofi_text id, cofi_error *error);
 bool parser_flush(parser *parser, cofi_error *error);
-bool parser_check_id(cofi_text id, side side, cofi_error *error);
-bool parser_refuse_width(const cells *row, size_t width, cofi_error *error);
 
 /* Notes a failed row, and returns whether to go on. */
 bool parser_skip_row(parser *parser, const layout *layout, const cofi_error *cause);
@@ -113,7 +111,7 @@ PARSER_INLINE bool parser_add(parser *parser, const layout *layout, cofi_text us
     row->id[!layout->input->transpose] = item;
     for (side side = USERS; side <= ITEMS; side++) {
         if (row->id[side].size - 1 >= COFI_MAX_ID_BYTES)
-            return parser_check_id(row->id[side], side, error);
+            return cell_check_id(row->id[side], side, error);
         row->hash[side] = id_hash(row->id[side]);
         dictionary_prefetch(&parser->ids[side], row->hash[side]);
     }
@@ -128,9 +126,12 @@ PARSER_INLINE bool parser_add(parser *parser, const layout *layout, cofi_text us
     bool timed = time && layout->reading == READ_TO_STORE &&
                  layout->input->duplicates == COFI_DUPLICATES_LATEST;
     row->stamp = parser_stamp(parser, layout, timed, timed ? time_parse(*time) : NO_STAMP);
-    return (!is_copying(layout->reading) ||
-            verbatim_keep(&parser->verbatim, layout, rating, time, &row->stamp, error)) &&
-           (++parser->grouped < GROUP_ROWS || parser_flush(parser, error));
+    if (is_copying(layout->reading) &&
+        !verbatim_keep(&parser->verbatim, layout, rating, time, &row->stamp, error))
+        return false;
+    if (time && !isnan(row->stamp))
+        parser->report.time_forms |= time_form(*time, row->stamp);
+    return ++parser->grouped < GROUP_ROWS || parser_flush(parser, error);
 }
 
 /* Gets the row's cells in `parser->row`, and the first two bytes of its line. */

@@ -48,11 +48,23 @@ static int days_since_1970(int year, int month, int day)
            day - 719469;
 }
 
+static bool is_in_calendar(double month, double day)
+{
+    return month >= 1 && month <= 12 && day >= 1 && day <= 31;
+}
+
+double stamp_among_dates(double stamp)
+{
+    int number = stamp >= 1e7 && stamp < 1e8 && stamp == floor(stamp) ? (int)stamp : 0;
+    int year = number / 10000, month = number / 100 % 100, day = number % 100;
+    return is_in_calendar(month, day) ? 86400.0 * days_since_1970(year, month, day) : stamp;
+}
+
 static double after_year(scanner *text, double year)
 {
     double month, day, seconds = 0, zone = 0;
-    if (!digits(text, 2, &month) || !skip(text, "-/") || !digits(text, 2, &day) || month < 1 ||
-        month > 12 || day < 1 || day > 31 || (skip(text, "T ") && !clock_time(text, &seconds)))
+    if (!digits(text, 2, &month) || !skip(text, "-/") || !digits(text, 2, &day) ||
+        !is_in_calendar(month, day) || (skip(text, "T ") && !clock_time(text, &seconds)))
         return NO_STAMP;
     skip(text, " ");
     bool behind = skip(text, "-");

@@ -69,6 +69,20 @@ static inline double time_parse(cofi_text text)
     return wrong ? time_parse_any(text) : in_seconds((double)(int64_t)number);
 }
 
+/* A number such as 20240131 may be a counter, so it is a date only among dates. */
+enum { TIME_AS_DATE = 1, TIME_AS_EIGHT_DIGITS = 2, TIMES_MIXED = 3 };
+
+/* One of those, or 0, for a text that was read as `time`. */
+static inline unsigned time_form(cofi_text text, double time)
+{
+    if (text.size > 4 && (text.bytes[4] == '-' || text.bytes[4] == '/'))
+        return TIME_AS_DATE;
+    return time < 1e8 && time >= 1e7 ? TIME_AS_EIGHT_DIGITS : 0;
+}
+
+/* The seconds since 1970 of a stamp such as 20240131. Any other comes back as it is. */
+double stamp_among_dates(double stamp);
+
 /* Whether it is a date, or a number as large as the seconds since 1970 have been since 1973. */
 static inline bool looks_like_time(cofi_text text)
 {

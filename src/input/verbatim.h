@@ -12,8 +12,7 @@ enum { MOST_TIME_BYTES = 128, MOST_VERBATIM_BYTES = 512 };
 /* What a parser holds for this. */
 size_t verbatim_memory(void);
 
-/* Either cell may be NULL, and a rating is a number. Sets `*stamp` where the reading needs times.
- */
+/* Either cell may be NULL, and a rating is a number. Sets `*stamp` for READ_TO_COPY_TIMED. */
 bool verbatim_keep(buffer *kept, const layout *layout, const cofi_text *rating,
                    const cofi_text *time, double *stamp, cofi_error *error);
 

@@ -3,7 +3,10 @@
 #include "base/arithmetic.h"
 #include "base/spool.h"
 
-enum { PARTITION_BITS = 8, PARTITIONS = 1 << PARTITION_BITS, CLASSES = 33 << 8 };
+enum { PARTITION_BITS = 8, PARTITIONS = 1 << PARTITION_BITS };
+
+/* 256 for each power of two that a count can round to: see class_of. */
+enum { CLASSES = 33 << 8 };
 
 /* An id as one lane met it in one batch. In the spool, its bytes follow. */
 typedef struct {
@@ -205,8 +208,7 @@ static bool merge_sighting(census *census, sighting seen, id_slot *slot, cofi_er
     return true;
 }
 
-/* Leaves the partition's distinct ids in `merged`, with their `fates`, and their slots in `order`.
- */
+/* Leaves the partition's distinct ids in `merged` and in `order`, with their `fates`. */
 static bool merge_partition(census *census, size_t partition, cofi_error *error)
 {
     dictionary *merged = &census->merged;

@@ -39,7 +39,7 @@ typedef struct {
     uint64_t not_found;              /* to be erased, and in no batch */
 } census_totals;
 
-/* Then. `job` has this side's share of the budget for merging, and may be cancelled. */
+/* Then. It refuses a budget in which both sides could not merge their ids at once. */
 bool census_count(census *census, const job *job, census_totals *totals, cofi_error *error);
 
 /*

@@ -12,7 +12,6 @@
 #include "store/convert.h"
 
 #include "base/arithmetic.h"
-#include "base/manifest.h"
 #include "base/pipeline.h"
 #include "store/intake.h"
 #include "store/stored_rows.h"
@@ -285,18 +284,6 @@ static bool write_ratings(conversion *conversion, cofi_error *error)
            write_phase(conversion, error) && write_history(conversion, error);
 }
 
-bool input_is_store(const cofi_input *input)
-{
-    if (!input->path)
-        return false;
-    cofi_error ignored;
-    folder_kind kind = FOLDER_OTHER;
-    file *folder = file_open(NULL, input->path, O_RDONLY | O_DIRECTORY, &ignored);
-    bool is_ours = folder && (!manifest_kind(folder, &kind, &ignored) || kind != FOLDER_OTHER);
-    file_close(folder);
-    return is_ours && input->more_count == 0;
-}
-
 bool convert_onto(folder *folder, const cofi_input *ratings, store_base base, const job *job,
                   store_record *record, uint64_t *added, cofi_error *error)
 {
@@ -324,16 +311,6 @@ bool convert_into(folder *folder, const cofi_input *ratings, const job *job, sto
 {
     uint64_t added;
     return convert_onto(folder, ratings, (store_base){0}, job, record, &added, error);
-}
-
-store *store_for(const cofi_input *ratings, folder *folder, const job *job, cofi_error *error)
-{
-    store_record record;
-    if (input_is_store(ratings))
-        return store_open_path(ratings->path, error);
-    return convert_into(folder, ratings, job, &record, error)
-               ? store_open(folder_file(folder), &record, error)
-               : NULL;
 }
 
 cofi_status cofi_convert(const cofi_input *ratings, const char *path,

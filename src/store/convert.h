@@ -1,3 +1,4 @@
+/* Makes a store from ratings, or from a store and more ratings. */
 #ifndef STORE_CONVERT_H
 #define STORE_CONVERT_H
 

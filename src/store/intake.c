@@ -86,6 +86,7 @@ bool intake_sort(intake *intake, tiler *tiler, const job *job, int threads, cofi
     const batch *batches = intake->batches.data;
     buffer places[SIDES] = {0};
     bool ok = true;
+    intake->rows.mixes_dates = intake->counts.time_forms == TIMES_MIXED;
     for (size_t i = 0; ok && i < batch_count(intake); i++) {
         batch next = batches[i];
         ok = next.is_skipped ? row_spool_skip(&intake->rows, next.counts.rows, error)

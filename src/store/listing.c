@@ -5,22 +5,6 @@
 #include "store/id_table.h"
 #include "store/tile_read.h"
 
-cofi_status cofi_store_open(const char *path, cofi_store **store, cofi_error *error)
-{
-    *store = store_open_path(path, error);
-    return status_of(*store, error);
-}
-
-void cofi_store_close(cofi_store *store)
-{
-    store_close(store);
-}
-
-cofi_store_info cofi_store_describe(const cofi_store *store)
-{
-    return store_describe(&store->record);
-}
-
 static bool stopped(cofi_error *error)
 {
     return fail(error, COFI_CANCELLED, "stopped while listing");
@@ -37,7 +21,7 @@ static uint64_t first_index(const store *store, side side, uint32_t block)
 bool listing_memory(const store *store, side side, size_t *bytes, cofi_error *error)
 {
     return id_block_memory(store, side, bytes, error) &&
-           (side == USERS || !store->titles || id_titles_memory(store, bytes, error));
+           (side == USERS || id_titles_memory(store, bytes, error));
 }
 
 bool list_blocks(const store *store, side side, const job *job, block_visitor *visit, void *context,

@@ -26,9 +26,4 @@ static inline cofi_member member_in(const member_block *block, uint32_t row)
                          block->first_index + row};
 }
 
-static inline uint64_t store_members(const store *store, side side)
-{
-    return side == USERS ? store->record.info.users : store->record.info.items;
-}
-
 #endif

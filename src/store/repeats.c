@@ -47,7 +47,7 @@ bool repeats_merge(stamped_entry *kept, const stamped_entry *later, const cofi_i
     case COFI_DUPLICATES_MEAN:
     case COFI_DUPLICATES_SUM:
         add_up(kept, later);
-        return fabsf(repeats_rating(kept, input->duplicates)) <= 1e30F ||
+        return fabsf(repeats_rating(kept, input->duplicates)) <= LARGEST_RATING ||
                fail(error, COFI_BAD_INPUT, "a sum of ratings is beyond the limit of 1e30");
     case COFI_DUPLICATES_ERROR:
         break;

@@ -1,3 +1,4 @@
+/* What becomes of a pair that is rated more than once. */
 #ifndef STORE_REPEATS_H
 #define STORE_REPEATS_H
 

@@ -68,6 +68,8 @@ static bool group_piece(void *context, turn *turn, cofi_error *error)
         entries[i].entry.of[USERS] = of_user[entries[i].entry.of[USERS]];
         entries[i].entry.of[ITEMS] = of_item[entries[i].entry.of[ITEMS]];
     }
+    for (size_t i = 0; sorting->rows->mixes_dates && i < count; i++)
+        entries[i].stamp = stamp_among_dates(entries[i].stamp);
     return tiler_group(sorting->tiler, entries, count, &lane->grouped, error);
 }
 

@@ -10,7 +10,8 @@
 typedef struct {
     spool *spool; /* one bucket */
     uint64_t rows, rows_sorted;
-    bool stamped; /* any of them */
+    bool stamped;     /* any of them */
+    bool mixes_dates; /* with and without dashes; the caller sets this before sorting */
     spool_cursor cursor;
 } row_spool;
 

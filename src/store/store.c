@@ -154,11 +154,11 @@ void store_close(store *store)
 
 bool store_is_dealt(const store *store)
 {
-    const uint64_t rows[SIDES] = {store->record.info.users, store->record.info.items};
     bool is_dealt = true;
     for (side side = USERS; side <= ITEMS; side++)
         for (uint32_t block = 0, blocks = store->grid.blocks[side]; block < blocks; block++)
-            is_dealt &= store_rows(store, side, block) == divide_up(rows[side] - block, blocks);
+            is_dealt &= store_rows(store, side, block) ==
+                        divide_up(store_members(store, side) - block, blocks);
     return is_dealt;
 }
 
@@ -171,4 +171,20 @@ bool store_share(const store *store, folder *to, store_record *shared, cofi_erro
             return false;
     return (!store->titles || pack_share(store->titles, to, &shared->titles, error)) &&
            (!store->ledger || pack_share(store->ledger, to, &shared->history.ledger, error));
+}
+
+cofi_status cofi_store_open(const char *path, cofi_store **store, cofi_error *error)
+{
+    *store = store_open_path(path, error);
+    return status_of(*store, error);
+}
+
+void cofi_store_close(cofi_store *store)
+{
+    store_close(store);
+}
+
+cofi_store_info cofi_store_describe(const cofi_store *store)
+{
+    return store_describe(&store->record);
 }

@@ -58,6 +58,11 @@ bool store_is_dealt(const store *store);
 /* Links or copies the files into `to`, and describes them there. */
 bool store_share(const store *store, folder *to, store_record *shared, cofi_error *error);
 
+static inline uint64_t store_members(const store *store, side side)
+{
+    return side == USERS ? store->record.info.users : store->record.info.items;
+}
+
 static inline uint32_t store_rows(const store *store, side side, uint32_t block)
 {
     return store->ids[side]->parts[block].count;

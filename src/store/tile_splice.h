@@ -1,3 +1,4 @@
+/* Adds a few ratings to a stored tile without sorting it again. */
 #ifndef STORE_TILE_SPLICE_H
 #define STORE_TILE_SPLICE_H
 

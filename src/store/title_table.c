@@ -54,9 +54,7 @@ static bool place_batch(titling *titling, cofi_error *error)
 static bool take_title(void *context, cofi_text id, cofi_text title, cofi_error *error)
 {
     titling *titling = context;
-    const id_slot *slot = dictionary_reserve(&titling->ids, 1, error)
-                              ? dictionary_add(&titling->ids, id_hash(id), id, error)
-                              : NULL;
+    const id_slot *slot = dictionary_intern(&titling->ids, id, error);
     return slot &&
            buffer_append(&titling->titles, &(title_head){slot->number, (uint32_t)title.size},
                          sizeof(title_head), error) &&

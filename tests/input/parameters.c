@@ -78,6 +78,15 @@ Test(parameters, leave_out_titles_biases_and_row_numbers)
     expect_table(",movieId,x\n0,7,3\n", "7:3 ");
 }
 
+Test(parameters, follow_a_header_in_any_order)
+{
+    expect_table("x,y,title,movieId\n1,2,Heat,7\n3,4,Up,8\n", "7:1 2 8:3 4 ");
+    assert_contains(notice, "ids are in column 4");
+    expect_table("index,movieId,x,note,y\n0,7,1,checked,2\n", "7:1 2 ");
+    assert_contains(notice, "2 of the 5 columns ignored");
+    expect_table("Details,,Values,\nmovieId,title,x,y\n7,Heat,1,2\n", "7:1 2 ");
+}
+
 Test(parameters, belong_to_the_side_that_the_header_names)
 {
     expect_table("userId,age\n7,3\n", "user 7:3 ");

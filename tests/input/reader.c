@@ -177,3 +177,18 @@ Test(reader, rounds_ratings_as_strtof_does)
     }
     cr_assert_eq(wrong, 0);
 }
+
+Test(reader, takes_words_above_a_column_of_numbers_as_a_header)
+{
+    expect_rows("kunde,artikel\n1,x\n2,y\n", "1|x|1 2|y|1 ");
+    expect_rows("kunde,artikel\na,1\nb,2\n", "a|1|1 b|2|1 ");
+    expect_rows("kunde,artikel,note\na,1,4\nb,2,3\n", "a|1|4 b|2|3 ");
+    expect_rows("a,034545104X\na,0155061224\nb,0446520802\n", "a|034545104X|1 ");
+    expect_rows("a,x\na,1\nb,y\nb,2\n", "a|x|1 ");
+}
+
+Test(reader, leaves_out_the_ratings_of_the_netflix_layout_on_request)
+{
+    cr_assert_str_eq(read_as("7:\n1,3,2005-09-06\n", (cofi_input){.rating_column = "none"}),
+                     "1|7|1 ");
+}

@@ -40,3 +40,16 @@ Test(titles, report_strangers_and_other_encodings)
                    "1 ids match no rated item, such as \"77\"");
     cr_assert_eq(json_figure(succeed("cofi info data --json"), "titles"), 1);
 }
+
+Test(titles, come_from_below_whatever_an_export_puts_first)
+{
+    expect_title("# Exported: 2024-01-31\n\n1,Heat\n2,Up\n", "Heat");
+    expect_title("sep=,\nmovieId,title,genres\n1,Heat,Crime\n", "Heat");
+    expect_title("All our films\ngenres;title;movieId\nCrime;Heat;1\n", "Heat");
+    expect_title("1,Heat\nmovieId,title\n2,Up\n", "Heat");
+}
+
+Test(titles, leave_out_the_padding_of_their_row)
+{
+    expect_title("1,Heat,,\n2,Up\n", "Heat");
+}

@@ -45,3 +45,15 @@ Test(repeats, need_a_readable_time_only_when_it_decides)
     expect_failure("echo a,x,3,7 >> r.csv; cofi convert r.csv -o x", 1,
                    "r.csv:2: the time is neither");
 }
+
+Test(repeats, take_eight_digits_for_a_date_only_among_dates)
+{
+    write_file("r.csv",
+               "user,item,rating,date\na,x,1,20240301\na,x,5,2024-02-29\nb,x,2,2024-03-02\n"
+               "b,x,3,20240301\n");
+    cr_assert_str_eq(stored("r.csv"), "a,x,1 b,x,2 ");
+    expect_failure("cofi split r.csv --by time --train a --test b", 1,
+                   "r.csv: the times mix dates");
+    write_file("r.csv", "user,item,rating,time\na,x,1,20240199\na,x,5,20240131\n");
+    cr_assert_str_eq(stored("r.csv"), "a,x,1 ");
+}

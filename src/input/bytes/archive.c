@@ -14,8 +14,7 @@ typedef struct {
 static bool refuse(struct archive *archive, const char *name, cofi_error *error)
 {
     const char *cause = archive_error_string(archive);
-    return fail(error, COFI_BAD_INPUT, "%s is truncated or corrupt: %s", name,
-                cause ? cause : "it ends early");
+    return fail_corrupt(error, name, cause ? cause : "it ends early");
 }
 
 static bool report(const unpacker *source, cofi_error *error)

@@ -12,7 +12,7 @@ typedef struct {
 
 static ssize_t refuse(const stream *self, const char *cause, cofi_error *error)
 {
-    error_set(error, COFI_BAD_INPUT, "%s is truncated or corrupt: %s", self->name, cause);
+    (void)fail_corrupt(error, self->name, cause);
     return -1;
 }
 
@@ -51,7 +51,7 @@ stream *gzip_stream(stream *inner, cofi_error *error)
     enum { GZIP_WRAPPER = 16 };
     gzip *source = stream_new(sizeof *source, (stream){read_gzip, release, inner}, error);
     if (source && inflateInit2(&source->state, MAX_WBITS + GZIP_WRAPPER) != Z_OK) {
-        error_set(error, COFI_NO_MEMORY, "out of memory");
+        (void)fail_memory(error);
         stream_close(&source->head);
         return NULL;
     }

@@ -42,6 +42,9 @@ void stream_close(stream *stream);
 /* Allocates a struct of `size` bytes that starts with `head`. Failure closes `head.inner`. */
 void *stream_new(size_t size, stream head, cofi_error *error);
 
+#define fail_corrupt(error, name, cause) \
+    fail(error, COFI_BAD_INPUT, "%s is truncated or corrupt: %s", name, cause)
+
 /* The layers. Each takes over `inner`, also when it fails. */
 stream *file_stream(const stream_request *request, cofi_error *error);
 stream *gzip_stream(stream *inner, cofi_error *error);

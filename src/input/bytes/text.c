@@ -1,6 +1,8 @@
 /* Any encoding to UTF-8, through iconv. */
 #include "input/bytes/stream.h"
 
+#include "base/arithmetic.h"
+
 #include <errno.h>
 #include <iconv.h>
 
@@ -47,11 +49,10 @@ static ssize_t read_text(stream *self, char *bytes, size_t size, cofi_error *err
         if (count <= 0)
             return count;
     }
-    ssize_t count =
-        source->end - source->at < (ssize_t)size ? source->end - source->at : (ssize_t)size;
-    memcpy(bytes, source->at, (size_t)count);
-    source->at += count;
-    return count;
+    size = smaller(size, (size_t)(source->end - source->at));
+    memcpy(bytes, source->at, size);
+    source->at += size;
+    return (ssize_t)size;
 }
 
 static void release(stream *self)

@@ -1,11 +1,9 @@
 /* A row for each rating, with or without a header. */
-#include "base/arithmetic.h"
 #include "input/formats/columns.h"
 #include "input/parser.h"
 
+#include <ctype.h>
 #include <inttypes.h>
-
-enum { MOST_TITLE_LINES = 10 };
 
 static const cofi_text *cell_of(const parser *parser, const layout *layout, int role)
 {
@@ -50,7 +48,7 @@ PARSER_INLINE bool take_row(parser *parser, const layout *layout, const cofi_tex
         return true;
     }
     if (row->open_quote || (row->count != layout->width && !differs_by_padding(row, layout)))
-        return cells_are_blank(row, 0) || parser_refuse_width(row, layout->width, error);
+        return cells_are_blank(row, 0) || cells_refuse_width(row, layout->width, error);
     if (layout->column[RATING_COLUMN] == NO_COLUMN && repeats_header(row, layout))
         return true;
     return parser_add(parser, layout, *user, *cell_of(parser, layout, ITEMS),
@@ -99,26 +97,15 @@ static bool parse_lone_user(parser *parser, const layout *layout, cofi_error *er
 
 static separator split(const layout *layout, sample *sample, cofi_text text)
 {
-    if (!layout->separator)
-        return sample_choose_separator(sample, text);
-    sample_split(sample, text, layout->separator);
-    return layout->separator;
-}
-
-static bool has_number(const cells *row)
-{
-    for (size_t i = 0; i < row->count && i < row->capacity; i++)
-        if (is_number(row->cell[i]))
-            return true;
-    return false;
+    return sample_choose_separator(sample, text, layout->separator);
 }
 
 static size_t known_names(const layout *layout, const cells *row)
 {
     size_t known = 0;
     for (size_t i = 0; i < row->count && i < row->capacity; i++)
-        known += columns_know(layout->input, row->cell[i]);
-    return has_number(row) ? 0 : known;
+        known += name_is_known(layout->input, row->cell[i]);
+    return row_has_number(row) ? 0 : known;
 }
 
 /* Whether a first line such as "#tag,x,4" is a row like those after it. */
@@ -136,57 +123,55 @@ static void skip_preamble(layout *layout, beginning *start)
     while (start->text.size) {
         cofi_text rest = start->text, line = take_line(&rest);
         cofi_text after_hash = {line.bytes + 1, (size_t)(rest.bytes - line.bytes) - 1};
-        if (line.size == 5 && strncmp(line.bytes, "sep=", 4) == 0 && line.bytes[4] != ':' &&
-            line.bytes[4] != '"') {
-            layout->separator = line.bytes[4];
+        if (line_declares_separator(line)) {
+            layout->separator = line_declares_separator(line);
         } else if (line.size && *line.bytes == '#') {
             split(layout, start->sample, after_hash);
             const cells *row = &start->sample->row[0];
             if (known_names(layout, row) >= SIDES && known_names(layout, row) + 1 >= row->count) {
-                start->text = (cofi_text){start->text.bytes + 1, start->text.size - 1};
+                start->text = text_after(start->text, 1);
                 return;
             }
-            if (line.bytes[1] != ' ' && starts_with_data(layout, start))
+            if (!starts_comment(line.bytes) && starts_with_data(layout, start))
                 return;
-        } else if (line.bytes[strspn(line.bytes, " \t\r,;")] != '\n') {
+        } else if (!line_is_blank(line.bytes)) {
             return;
         }
         skip_line(layout, start);
     }
 }
 
-/* Lines above a header that names the user and the item are a title, unless they could be data. */
-static void skip_title(layout *layout, beginning *start)
+/* Between blanks, the words of a title may well be such names. */
+static bool names_two_columns(const void *layout, const sample *sample)
 {
-    cofi_text rest = start->text;
-    size_t widest_data = 0;
-    for (uint64_t lines = 0; lines <= MOST_TITLE_LINES && rest.size; lines++) {
-        cofi_text from = rest;
-        take_line(&rest);
-        separator found =
-            split(layout, start->sample, (cofi_text){from.bytes, from.size - rest.size});
-        const cells *row = &start->sample->row[0];
-        size_t known = known_names(layout, row), filled = 0;
-        for (size_t i = 0; i < row->count && i < row->capacity; i++)
-            filled += row->cell[i].size > 0;
-        if (known >= SIDES && (found != ' ' || known + 1 >= filled)) {
-            if (widest_data < filled) {
-                start->text = from;
-                layout->first_line += lines;
-            }
-            return;
-        }
-        if (found != ' ' && has_number(row) && filled > widest_data)
-            widest_data = filled;
-    }
+    size_t known = known_names(layout, &sample->row[0]);
+    return known >= SIDES &&
+           (sample->separator != ' ' || known + 1 >= row_filled_cells(&sample->row[0]));
+}
+
+/* A word with a digit in it, as an ISBN may be, is an id like the numbers below. */
+static bool is_word_above_numbers(const sample *sample, size_t column)
+{
+    cofi_text word = cell_at(&sample->row[0], column);
+    bool found = word.size > 0 && sample->count > 2;
+    for (size_t i = 0; i < word.size; i++)
+        found &= !isdigit((unsigned char)word.bytes[i]);
+    for (size_t i = 1; i < sample->count; i++)
+        found &= is_number(cell_at(&sample->row[i], column));
+    return found;
 }
 
 /* A row of words is no header by that alone: it may be a row whose rating is bad. */
 static bool starts_with_header(const layout *layout, const sample *sample)
 {
-    return known_names(layout, &sample->row[0]) > 0 ||
-           (!has_number(&sample->row[0]) && sample_mostly(sample, 1, 0, is_number) &&
-            sample_mostly(sample, 1, 1, is_number));
+    if (row_has_number(&sample->row[0]))
+        return false;
+    if (known_names(layout, &sample->row[0]) > 0 ||
+        (sample_mostly(sample, 1, 0, is_number) && sample_mostly(sample, 1, 1, is_number)))
+        return true;
+    /* A newcomer may give one item by its title and the others by their ids. */
+    return layout->reading != READ_NEWCOMERS &&
+           (is_word_above_numbers(sample, 0) || is_word_above_numbers(sample, 1));
 }
 
 /* A newcomer's file may be titles alone, or titles and ratings, with blanks and commas in them. */
@@ -196,7 +181,7 @@ static void allow_for_titles(layout *layout, beginning *start)
     bool ragged = false, rated = true;
     for (const cells *row = sample->row; row < sample->row + sample->count; row++) {
         ragged |= row->count != layout->width;
-        rated &= is_number(row->cell[smaller(row->count - 1, row->capacity)]);
+        rated &= is_number(cell_at(row, row->count - 1));
     }
     if (known_names(layout, &sample->row[0]) == layout->width ||
         !(ragged || (layout->separator == ' ' && layout->width > 1 &&
@@ -213,7 +198,8 @@ bool delimited_study(layout *layout, beginning *start, cofi_error *error)
 {
     const sample *sample = start->sample;
     skip_preamble(layout, start);
-    skip_title(layout, start);
+    layout->first_line += sample_skip_title(start->sample, &start->text, layout->separator,
+                                            names_two_columns, layout);
     if (start->text.size == 0)
         return fail(error, COFI_BAD_INPUT, "%s has no rows in its first %d bytes", start->name,
                     COFI_MAX_LINE_BYTES);
@@ -229,21 +215,14 @@ bool delimited_study(layout *layout, beginning *start, cofi_error *error)
             start->name, layout->first_line, COFI_MAX_COLUMNS);
 
     cofi_text rest = start->text;
-    if (!layout->input->rating_column && same_text(take_line(&rest), (cofi_text){"0,1,2", 5}))
+    if (!layout->input->rating_column && same_text(take_line(&rest), as_text("0,1,2")))
         return fail(error, COFI_BAD_INPUT,
                     "%s: the first row, 0,1,2, could be the header that pandas writes: remove it, "
                     "or give --rating-column 3 if it is a rating",
                     start->name);
     bool has_header = starts_with_header(layout, sample);
     layout->hash_is_comment = sample_mostly(sample, has_header, 0, is_number);
-    if (has_header) {
-        if (!layout_keep_header(layout, start->name,
-                                (cofi_text){start->text.bytes, sample->first_end}, error))
-            return false;
-        start->text = (cofi_text){start->text.bytes + sample->first_end,
-                                  start->text.size - sample->first_end};
-    }
-    if (!columns_choose(layout, start, error))
+    if ((has_header && !take_header(layout, start, error)) || !columns_choose(layout, start, error))
         return false;
     layout->parse = layout->column[USERS] == NO_COLUMN ? parse_lone_user : parse;
     layout->least_width = least_width(layout, &sample->row[0]);

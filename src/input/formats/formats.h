@@ -17,10 +17,13 @@ format_study delimited_study, matrix_market_study, netflix_study, table_study, w
 bool is_matrix_market(cofi_text text);
 bool is_netflix(cofi_text text);
 
-static inline cofi_text skip_line(layout *layout, beginning *start)
+/* Takes the sample's first row off the text, and keeps it as the layout's header. */
+bool take_header(layout *layout, beginning *start, cofi_error *error);
+
+static inline void skip_line(layout *layout, beginning *start)
 {
     layout->first_line++;
-    return take_line(&start->text);
+    take_line(&start->text);
 }
 
 #endif

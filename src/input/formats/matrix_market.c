@@ -32,7 +32,7 @@ PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char le
         return true;
     parser->report.listed++;
     if (row->count != layout->width)
-        return parser_refuse_width(row, layout->width, error);
+        return cells_refuse_width(row, layout->width, error);
     for (side side = USERS; side <= ITEMS; side++) {
         cofi_text *id = &row->cell[side];
         uint64_t number;
@@ -40,7 +40,7 @@ PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char le
             return fail(error, COFI_BAD_INPUT, "the %s is not from 1 to %" PRIu64,
                         side == USERS ? "row" : "column", layout->declared[side]);
         while (*id->bytes == '0')
-            *id = (cofi_text){id->bytes + 1, id->size - 1};
+            *id = text_after(*id, 1);
     }
     const cofi_text *cell = row->cell, *rating = layout->column[RATING_COLUMN] == NO_COLUMN
                                                      ? NULL
@@ -57,14 +57,12 @@ static bool parse(parser *parser, const layout *layout, cofi_error *error)
 
 static bool is_word(const cells *row, size_t i, const char *word)
 {
-    return i < row->count && row->cell[i].size == strlen(word) &&
-           strncasecmp(row->cell[i].bytes, word, strlen(word)) == 0;
+    return text_is_word(cell_at(row, i), word);
 }
 
 bool matrix_market_study(layout *layout, beginning *start, cofi_error *error)
 {
     const cells *row = &start->sample->row[0];
-    const char *ignored = layout->input->rating_column;
     sample_split(start->sample, start->text, layout->separator = ' ');
     bool pattern = is_word(row, 3, "pattern");
     layout->mirrored = is_word(row, 4, "symmetric");
@@ -95,7 +93,7 @@ bool matrix_market_study(layout *layout, beginning *start, cofi_error *error)
     layout->parse = parse;
     layout->width = pattern ? 2 : 3;
     layout->column[RATING_COLUMN] =
-        pattern || (ignored && strcmp(ignored, "none") == 0) ? NO_COLUMN : RATING_COLUMN;
+        pattern || role_is_none(layout->input, RATING_COLUMN) ? NO_COLUMN : RATING_COLUMN;
     bool swapped = layout->input->transpose;
     snprintf(layout->description, sizeof layout->description,
              "a matrix of %" PRIu64 " users and %" PRIu64 " items (--transpose swaps them)",

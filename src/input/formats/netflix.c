@@ -44,25 +44,27 @@ PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char le
         return true;
     }
     if (row->count > layout->width || (row->count < 2 && layout->reading != READ_PAIRS))
-        return cells_are_blank(row, 0) || parser_refuse_width(row, layout->width, error);
-    return cells_are_blank(row, 0) || parser_add(parser, layout, cell[0], parser->item, &cell[1],
+        return cells_are_blank(row, 0) || cells_refuse_width(row, layout->width, error);
+    const cofi_text *rating = layout->column[RATING_COLUMN] == NO_COLUMN ? NULL : &cell[1];
+    return cells_are_blank(row, 0) || parser_add(parser, layout, cell[0], parser->item, rating,
                                                  row->count > 2 ? &cell[2] : NULL, error);
 }
 
 static bool parse(parser *parser, const layout *layout, cofi_error *error)
 {
-    parser->item = (cofi_text){parser->carried, strlen(parser->carried)};
+    parser->item = as_text(parser->carried);
     return parser_each_row(parser, layout, parse_row, error);
 }
 
 bool netflix_study(layout *layout, beginning *start, cofi_error *error)
 {
     (void)error;
-    const char *ignored = layout->input->time_column;
     sample_split(start->sample, start->text, ',');
     if (sample_mostly(start->sample, 1, 2, looks_like_time) &&
-        !(ignored && strcmp(ignored, "none") == 0))
+        !role_is_none(layout->input, TIME_COLUMN))
         layout->column[TIME_COLUMN] = 2;
+    if (role_is_none(layout->input, RATING_COLUMN))
+        layout->column[RATING_COLUMN] = NO_COLUMN;
     layout->parse = parse;
     layout->prepare = prepare;
     layout->separator = ',';

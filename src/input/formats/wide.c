@@ -15,13 +15,13 @@ PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char le
                              cofi_error *error)
 {
     const cells *row = &parser->row;
-    if (cells_are_blank(row, 0) || (lead[0] == '#' && lead[1] == ' '))
+    if (cells_are_blank(row, 0) || starts_comment(lead))
         return true;
     /* Where blanks divide the cells, those that are too many are words of the item's name. */
     size_t extra =
         layout->separator == ' ' && row->count > layout->width ? row->count - layout->width : 0;
     if (row->count - extra != layout->width || row->count > row->capacity || row->open_quote)
-        return parser_refuse_width(row, layout->width, error);
+        return cells_refuse_width(row, layout->width, error);
 
     const cofi_text *users = layout->header.data, *cell = row->cell + extra;
     cofi_text item = {row->cell->bytes, (size_t)(cell->bytes + cell->size - row->cell->bytes)};
@@ -45,20 +45,14 @@ static bool parse(parser *parser, const layout *layout, cofi_error *error)
 bool wide_study(layout *layout, beginning *start, cofi_error *error)
 {
     sample *sample = start->sample;
-    if (layout->separator)
-        sample_split(sample, start->text, layout->separator);
-    else
-        layout->separator = sample_choose_separator(sample, start->text);
+    layout->separator = sample_choose_separator(sample, start->text, layout->separator);
     layout->parse = parse;
     layout->width = sample->row[0].count;
     if (layout->width < 2)
         return fail(error, COFI_BAD_INPUT,
                     "%s: a wide table starts with a corner cell and then the users", start->name);
-    if (!layout_keep_header(layout, start->name, (cofi_text){start->text.bytes, sample->first_end},
-                            error))
+    if (!take_header(layout, start, error))
         return false;
-    start->text =
-        (cofi_text){start->text.bytes + sample->first_end, start->text.size - sample->first_end};
     for (size_t i = 1; i < layout->width; i++)
         if (((const cofi_text *)layout->header.data)[i].size - 1 >= COFI_MAX_ID_BYTES)
             return fail(error, COFI_BAD_INPUT,
