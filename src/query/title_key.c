@@ -1,7 +1,7 @@
 #include "query/title_key.h"
 
 #include "base/arithmetic.h"
-#include "input/formats/columns.h"
+#include "input/headings.h"
 
 #include <ctype.h>
 #include <wchar.h>
