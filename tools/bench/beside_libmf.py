@@ -6,7 +6,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from programs import Argument, Cofi, Libmf, Split, parser_for, report
+from programs import Argument, Cofi, Libmf, parser_for, report
+from shapes import Split
 
 TIMED_EPOCHS = 10
 MOST_EPOCHS = 50

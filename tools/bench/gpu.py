@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from programs import Argument, Cofi, Split, parser_for, report
+from programs import Argument, Cofi, parser_for, report
+from shapes import Split
 
 CUDA = ["--device", "cuda"]
 

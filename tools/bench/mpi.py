@@ -8,7 +8,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from programs import Argument, Cofi, Split, compare, parser_for, report
+from programs import Argument, Cofi, compare, parser_for, report
+from shapes import Split
 
 MPIRUN = (
     "mpirun --allow-run-as-root --host localhost --oversubscribe --bind-to none "

@@ -74,25 +74,9 @@ class Libmf:
         # Nothing marks the start of the first epoch, so it counts as free.
         return [(now - last, cells) for (last, _), (now, cells) in pairwise(stamped[:1] + stamped)]
 
-
-@dataclass
-class Split:
-    """Generated ratings of the shape of MovieLens 25M, with every tenth row held out."""
-
-    train: Path
-    test: Path
-    store: Path
-
-    @staticmethod
-    def make(cofi: Cofi, folder: Path) -> Split:
-        split = Split(folder / "25m.train", folder / "25m.test", folder / "25m.store")
-        # LIBMF wants spaces and no header.
-        script = "NR > 1 { print $1, $2, $3 > ((NR - 1) % 10 ? train : test) }"
-        names = ["-v", f"train={split.train}", "-v", f"test={split.test}"]
-        with cofi.synth(162_541, 59_047, 25_000_095) as synth:
-            subprocess.run(["awk", "-F,", *names, script], stdin=synth.stdout, check=True)
-        cofi.run("convert", split.train, "-o", split.store)
-        return split
+    def save(self, data: Path, model: Path | None, *options: Argument) -> None:
+        command = [self.program, "-s", self.threads, *options, data, *([model] if model else [])]
+        subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True)
 
 
 def parser_for(description: str | None) -> argparse.ArgumentParser:
@@ -114,18 +98,20 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
+def medians(measures: list[Callable[[], float]], repeats: int) -> list[float]:
+    """Of interleaved runs."""
+
+    def after_a_pause(measure: Callable[[], float]) -> float:
+        time.sleep(0.2)  # the last one's threads may still be spinning
+        return measure()
+
+    runs = [[after_a_pause(measure) for measure in measures] for _ in range(repeats)]
+    return [statistics.median(column) for column in zip(*runs, strict=True)]
+
+
 def compare(
     what: str, ours: Callable[[], float], theirs: dict[str, Callable[[], float]], repeats: int
 ) -> None:
-    """Reports the median seconds of interleaved runs."""
-
-    def after_a_pause(measure: Callable[[], float]) -> float:
-        time.sleep(0.5)  # the last one's threads may still be spinning
-        return measure()
-
-    runs = [
-        [after_a_pause(measure) for measure in (ours, *theirs.values())] for _ in range(repeats)
-    ]
-    own, *others = (statistics.median(column) for column in zip(*runs, strict=True))
+    own, *others = medians([ours, *theirs.values()], repeats)
     ratios = (f"{name} {s:.3g} s ({s / own:.2f}x)" for name, s in zip(theirs, others, strict=True))
     report(what, ", ".join([f"cofi {own:.3g} s", *ratios]))

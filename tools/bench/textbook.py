@@ -1,39 +1,16 @@
 #!/usr/bin/env python3
-"""Times cost, cg and als beside GraphBLAS, SciPy and implicit, which must be installed."""
+"""Times cg on the textbook's exercise beside SciPy, which must be installed."""
 
 from __future__ import annotations
 
-import statistics
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import peers
-from programs import Cofi, Split, compare, parser_for, report, timed
+from programs import Cofi, compare, parser_for, report, timed
 from scipy import io, optimize
-
-RANK = 32
-
-
-def graphblas_seconds(ratings: Any, threads: int) -> float:
-    """The masked product, and the two multiplies that give the gradient."""
-    import graphblas as gb
-
-    gb.ss.config["nthreads"] = threads
-    known = gb.io.from_scipy_sparse(ratings)
-    theta, x = (
-        gb.Matrix.from_dense(np.random.default_rng(1).random((rows, RANK), dtype=np.float32))
-        for rows in ratings.shape
-    )
-
-    def cost_and_gradient() -> None:
-        predicted = theta.mxm(x.T).new(mask=known.S)
-        residuals = predicted.ewise_mult(known, gb.binary.minus).new()
-        residuals.mxm(x).new().wait()
-        residuals.T.mxm(theta).new().wait()
-
-    return timed(cost_and_gradient)
 
 
 def scipy_seconds(exercise: Path, rank: int = 10, penalty: float = 10) -> float:
@@ -70,31 +47,11 @@ def on_the_exercise(cofi: Cofi, exercise: Path, folder: Path, repeats: int) -> N
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--exercise", type=Path, help="ex8_movies.mat")
+    parser.add_argument("exercise", type=Path, help="ex8_movies.mat")
     given = parser.parse_args()
     cofi = Cofi(given.cofi, given.threads)
     with tempfile.TemporaryDirectory(dir=given.scratch) as name, peers.threads(given.threads):
-        if given.exercise:
-            on_the_exercise(cofi, given.exercise, Path(name), given.repeats)
-        split = Split.make(cofi, Path(name))
-        ratings = peers.read_matrix(split.train)
-        compare(
-            "als, an epoch",
-            lambda: cofi.train(split.store, "--solver", "als", "--epochs", 3).epoch_seconds(),
-            {
-                "implicit": lambda: statistics.median(
-                    peers.fit_als(ratings, RANK, 3, given.threads)[1]
-                )
-            },
-            given.repeats,
-        )
-        model = split.store.with_suffix(".model")
-        compare(
-            "cost, as a whole command",
-            lambda: cofi.run("cost", split.store, "--init", model).seconds,
-            {"GraphBLAS": lambda: graphblas_seconds(ratings, given.threads)},
-            given.repeats,
-        )
+        on_the_exercise(cofi, given.exercise, Path(name), given.repeats)
 
 
 if __name__ == "__main__":

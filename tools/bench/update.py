@@ -7,7 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from programs import Cofi, Split, compare, parser_for, report
+from programs import Cofi, compare, parser_for, report
+from shapes import Split
 
 CHAIN = 20
 

@@ -1,40 +1,19 @@
 #!/usr/bin/env python3
-"""Compares ials and bpr with the implicit package's: in speed on the 25M set, and in ranking."""
+"""Compares the ranking of ials and bpr with that of the implicit package."""
 
 from __future__ import annotations
 
-import statistics
-import subprocess
 import tempfile
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import peers
-from programs import Cofi, Split, compare, parser_for, report, timed
+from programs import Cofi, parser_for, report
 from scipy import sparse
 
 EPOCHS = 3
-
-
-def our_epoch(cofi: Cofi, split: Split, solver: str, rank: int) -> float:
-    options = ["--solver", solver, "--rank", str(rank), "--epochs", str(EPOCHS)]
-    return cofi.train(split.store, *options).epoch_seconds()
-
-
-def their_epoch(ratings: Any, solver: str, rank: int, threads: int) -> float:
-    from implicit.cpu.bpr import BayesianPersonalizedRanking
-
-    if solver == "ials":
-        return statistics.median(peers.fit_als(ratings, rank, EPOCHS, threads)[1])
-
-    def fit(epochs: int) -> float:
-        model = BayesianPersonalizedRanking(rank, iterations=epochs, num_threads=threads)
-        return timed(lambda: model.fit(ratings, False))
-
-    return fit(2) - fit(1)
 
 
 def their_ndcg(train: Path, test: Path, rank: int, epochs: int, threads: int) -> float:
@@ -72,27 +51,13 @@ def ranking(cofi: Cofi, train: Path, test: Path, folder: Path) -> None:
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument(
-        "--split", type=Path, nargs=2, action="append", help="CSV files to rank on, and not time"
+        "--split", type=Path, nargs=2, action="append", required=True, help="CSV files"
     )
     given = parser.parse_args()
     cofi = Cofi(given.cofi, given.threads)
     with tempfile.TemporaryDirectory(dir=given.scratch) as name, peers.threads(given.threads):
-        for train, test in given.split or []:
+        for train, test in given.split:
             ranking(cofi, train, test, Path(name))
-        if given.split:
-            return
-        split = Split.make(cofi, Path(name))
-        ratings = peers.read_matrix(split.train)
-        ratings.data[:] = 1
-        pairs = ["convert", split.train, "-o", split.store, "--force", "--rating-column", "none"]
-        subprocess.run(cofi.command(*map(str, pairs)), check=True)
-        for solver, rank in (("ials", 32), ("ials", 128), ("bpr", 64)):
-            compare(
-                f"{solver}, an epoch at rank {rank}",
-                partial(our_epoch, cofi, split, solver, rank),
-                {"implicit": partial(their_epoch, ratings, solver, rank, given.threads)},
-                given.repeats,
-            )
 
 
 if __name__ == "__main__":
