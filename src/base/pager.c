@@ -13,6 +13,7 @@ typedef struct {
     uint64_t offset; /* of the page that the block starts in */
     size_t skip, length;
     char *mapping;
+    purpose populated; /* 0 until it is */
     int holders;
     uint64_t released_at;
 } page_block;
@@ -108,6 +109,7 @@ static void unmap(pager *pager, page_block *block)
 {
     munmap(block->mapping, block->length);
     block->mapping = NULL;
+    block->populated = 0;
     pager->mapped_bytes -= pager_cost(block->length - block->skip);
     pager->mappings--;
 }
@@ -154,13 +156,16 @@ static bool map(pager *pager, page_block *block, cofi_error *error)
     return true;
 }
 
-void *pager_acquire(pager *pager, size_t number, cofi_error *error)
+void *pager_acquire(pager *pager, size_t number, purpose purpose, cofi_error *error)
 {
     if (pager->source)
         return pager->source->acquire(pager->source, number, error);
     page_block *block = &pager->blocks[number];
     omp_set_lock(&pager->lock);
-    bool fresh = !block->mapping, ok = !fresh || map(pager, block, error);
+    bool ok = block->mapping || map(pager, block, error);
+    bool fresh = ok && block->populated < purpose;
+    if (fresh)
+        block->populated = purpose;
     block->holders += ok;
     omp_unset_lock(&pager->lock);
     if (!ok)
@@ -169,7 +174,7 @@ void *pager_acquire(pager *pager, size_t number, cofi_error *error)
     /* Several times cheaper than a fault for each page. Kernels before 5.14 refuse, and fault. */
     if (fresh)
         madvise(block->mapping, block->length,
-                pager->pack ? MADV_POPULATE_READ : MADV_POPULATE_WRITE);
+                purpose == TO_READ ? MADV_POPULATE_READ : MADV_POPULATE_WRITE);
     char *bytes = block->mapping + block->skip;
     if (!pager->pack || pack_check_once(pager->pack, number, bytes, error))
         return bytes;

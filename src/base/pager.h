@@ -36,7 +36,10 @@ pager *pager_forward(block_source *source, cofi_error *error);
 
 void pager_close(pager *pager);
 
-void *pager_acquire(pager *pager, size_t number, cofi_error *error);
+/* A hint: making a file's pages writable costs the kernel several times as much as mapping them. */
+typedef enum { TO_READ = 1, TO_WRITE } purpose;
+
+void *pager_acquire(pager *pager, size_t number, purpose purpose, cofi_error *error);
 void pager_release(pager *pager, size_t number);
 
 /* Starts reading a block that will be acquired soon. */

@@ -57,6 +57,7 @@ typedef struct {
     /* Each of these gives the same bits however a list is cut into shorter ones. */
     void (*dots)(row_list list, const float *with, float *dots);
     void (*add_rows)(row_list list, const float *weights, float *sum);
+    void (*add_rows_to_four)(row_list list, const float *const weights[4], float *const sums[4]);
     void (*add_squares)(row_list list, const float *weights, symmetric sum);        /* of w x x' */
     void (*add_products)(const float *const *down, row_list across, symmetric sum); /* in full */
 

@@ -43,27 +43,44 @@ static void dots(row_list list, const float *with, float *dots)
         dots_at_stride(list, with, dots, list.stride);
 }
 
-enum { MOST_SUMS = 8 }; /* vectors that stay in registers on any processor */
+/* Vectors that stay in registers: of one sum, and of each of four. */
+enum { MOST_SUMS = 8, SHARED_SUMS = QUADS == 4 ? 4 : 2 };
 
-KERNEL_INLINE void add_columns(row_list list, const float *weights, vec *sum, size_t first,
-                               size_t count)
+KERNEL_INLINE void add_columns(row_list list, size_t ways, const float *const *weights,
+                               float *const *to, size_t first, size_t count)
 {
-    vec sums[MOST_SUMS];
-    unrolled_for (size_t v = 0; v < count; v++)
-        sums[v] = sum[first + v];
-    for (size_t i = 0; i < list.count; i++)
+    vec sums[4][MOST_SUMS];
+    unrolled_for (size_t way = 0; way < ways; way++)
         unrolled_for (size_t v = 0; v < count; v++)
-            sums[v] += vectors(list.rows[i])[first + v] * weights[i];
-    unrolled_for (size_t v = 0; v < count; v++)
-        sum[first + v] = sums[v];
+            sums[way][v] = vectors(to[way])[first + v];
+    for (size_t i = 0; i < list.count; i++)
+        unrolled_for (size_t way = 0; way < ways; way++)
+            unrolled_for (size_t v = 0; v < count; v++)
+                sums[way][v] += vectors(list.rows[i])[first + v] * weights[way][i];
+    unrolled_for (size_t way = 0; way < ways; way++)
+        unrolled_for (size_t v = 0; v < count; v++)
+            ((vec *)to[way])[first + v] = sums[way][v];
 }
 
+/* Each sum is a chain of latencies, so a row goes in as few pieces as the registers allow. */
 static void add_rows(row_list list, const float *weights, float *sum)
 {
     size_t first = 0, end = list.stride / WIDTH;
-    unrolled_for (size_t count = MOST_SUMS; count > 0; count /= 2)
-        for (; first + count <= end; first += count)
-            add_columns(list, weights, (vec *)sum, first, count);
+    for (; first + MOST_SUMS <= end; first += MOST_SUMS)
+        add_columns(list, 1, &weights, &sum, first, MOST_SUMS);
+    unrolled_for (size_t count = 1; count < MOST_SUMS; count++)
+        if (first + count == end)
+            add_columns(list, 1, &weights, &sum, first, count);
+}
+
+static void add_rows_to_four(row_list list, const float *const weights[4], float *const sums[4])
+{
+    size_t first = 0, end = list.stride / WIDTH;
+    for (; first + SHARED_SUMS <= end; first += SHARED_SUMS)
+        add_columns(list, 4, weights, sums, first, SHARED_SUMS);
+    unrolled_for (size_t count = 1; count < SHARED_SUMS; count++)
+        if (first + count == end)
+            add_columns(list, 4, weights, sums, first, count);
 }
 
 /* A patch of the matrix that fills about half of the registers. */

@@ -9,6 +9,7 @@ const kernels KERNELS = {
     .dot = dot,
     .dots = dots,
     .add_rows = add_rows,
+    .add_rows_to_four = add_rows_to_four,
     .add_squares = add_squares,
     .add_products = add_products,
     .factorise = factorise,

@@ -34,7 +34,7 @@ static bool examine_block(void *context, turn *turn, cofi_error *error)
     factor_shape shape = saving->factors->shape;
     block_id id = saving->lanes[turn->lane].id = shape_block(shape, turn->number);
     factor_block *block = &saving->lanes[turn->lane].block;
-    if (!factors_acquire(saving->factors, id, block, error))
+    if (!factors_acquire_for(saving->factors, id, TO_READ, block, error))
         return false;
     saving->lanes[turn->lane].held = true;
 

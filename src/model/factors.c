@@ -58,11 +58,12 @@ size_t shape_capacity(factor_shape shape, size_t users, size_t items)
     return shape.planes * capacity;
 }
 
-static factors *wrap(factor_shape shape, pager *pager, bool is_saved, cofi_error *error)
+static factors *wrap(factor_shape shape, pager *pager, bool is_saved, size_t capacity,
+                     cofi_error *error)
 {
     factors *wrapped = pager ? allocate(1, sizeof *wrapped, error) : NULL;
     if (wrapped)
-        *wrapped = (factors){shape, pager, is_saved};
+        *wrapped = (factors){shape, pager, is_saved, capacity};
     else
         pager_close(pager);
     return wrapped;
@@ -77,7 +78,7 @@ factors *factors_create(factor_shape shape, folder *folder, size_t capacity, cof
         sizes[i] = shape_block_bytes(shape, shape_block(shape, i));
     pager *pager = pager_create(folder, sizes, count, capacity, error);
     free(sizes);
-    return wrap(shape, pager, false, error);
+    return wrap(shape, pager, false, capacity, error);
 }
 
 bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error)
@@ -96,7 +97,7 @@ bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error)
 
 factors *factors_open(factor_shape shape, const pack *saved, size_t capacity, cofi_error *error)
 {
-    return wrap(shape, pager_open(saved, capacity, error), true, error);
+    return wrap(shape, pager_open(saved, capacity, error), true, capacity, error);
 }
 
 void factors_close(factors *factors)
@@ -111,9 +112,10 @@ static bool acquire_saved(const factors *factors, block_id id, factor_block *blo
 {
     factor_shape shape = factors->shape;
     size_t number = shape_number(shape, id);
-    float *rows = pager_acquire(factors->pager, saved_part(number, BLOCK_FACTORS), error);
+    float *rows = pager_acquire(factors->pager, saved_part(number, BLOCK_FACTORS), TO_READ, error);
     row_terms *terms =
-        rows ? pager_acquire(factors->pager, saved_part(number, BLOCK_TERMS), error) : NULL;
+        rows ? pager_acquire(factors->pager, saved_part(number, BLOCK_TERMS), TO_READ, error)
+             : NULL;
     if (terms)
         *block = (factor_block){rows, terms, store_rows(shape.store, id.side, id.block),
                                 shape_stride(shape)};
@@ -122,11 +124,12 @@ static bool acquire_saved(const factors *factors, block_id id, factor_block *blo
     return terms;
 }
 
-bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error)
+bool factors_acquire_for(const factors *factors, block_id id, purpose purpose, factor_block *block,
+                         cofi_error *error)
 {
     if (factors->is_saved)
         return acquire_saved(factors, id, block, error);
-    void *memory = pager_acquire(factors->pager, shape_number(factors->shape, id), error);
+    void *memory = pager_acquire(factors->pager, shape_number(factors->shape, id), purpose, error);
     if (memory)
         *block = shape_view(factors->shape, id, memory);
     return memory;
@@ -149,12 +152,13 @@ void factors_expect(const factors *factors, block_id id)
     for_each_mapping(factors, id, pager_expect);
 }
 
-bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted,
+bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted, purpose purpose,
                             factor_block blocks[MOST_PLANES], cofi_error *error)
 {
     memset(blocks, 0, MOST_PLANES * sizeof *blocks);
     for (id.plane = PARAMETERS; id.plane < factors->shape.planes; id.plane++)
-        if (wanted & PLANE(id.plane) && !factors_acquire(factors, id, &blocks[id.plane], error))
+        if (wanted & PLANE(id.plane) &&
+            !factors_acquire_for(factors, id, purpose, &blocks[id.plane], error))
             return false;
     return true;
 }

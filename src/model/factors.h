@@ -87,6 +87,7 @@ typedef struct {
     factor_shape shape;
     pager *pager;
     bool is_saved;
+    size_t capacity; /* of the pager */
 } factors;
 
 /* Zeros to be trained. They are scratch, and never a checkpoint. */
@@ -100,12 +101,20 @@ void factors_close(factors *factors);
 /* Whether `saved` holds exactly the blocks of this shape, and one more part. */
 bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error);
 
-bool factors_acquire(const factors *factors, block_id id, factor_block *block, cofi_error *error);
+bool factors_acquire_for(const factors *factors, block_id id, purpose purpose, factor_block *block,
+                         cofi_error *error);
+
+static inline bool factors_acquire(const factors *factors, block_id id, factor_block *block,
+                                   cofi_error *error)
+{
+    return factors_acquire_for(factors, id, TO_WRITE, block, error);
+}
+
 void factors_release(const factors *factors, block_id id);
 void factors_expect(const factors *factors, block_id id);
 
 /* One block in each of the `wanted` planes that there are. Release them even after a failure. */
-bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted,
+bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted, purpose purpose,
                             factor_block blocks[MOST_PLANES], cofi_error *error);
 void factors_release_planes(const factors *factors, block_id id,
                             const factor_block blocks[MOST_PLANES]);

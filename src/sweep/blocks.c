@@ -26,7 +26,8 @@ static bool visit_block(void *context, turn *turn, cofi_error *error)
     block_id id = shape_block(visiting->factors->shape, visiting->first + turn->number);
     factor_block blocks[MOST_PLANES];
     uint64_t mode = flush_denormals();
-    bool ok = factors_acquire_planes(visiting->factors, id, pass.planes, blocks, error) &&
+    bool ok = factors_acquire_planes(visiting->factors, id, pass.planes,
+                                     pass.only_reads ? TO_READ : TO_WRITE, blocks, error) &&
               pass.visit(pass.context, id, blocks,
                          memset(sums_of(visiting, turn), 0, pass.sums * sizeof(double)), error);
     factors_release_planes(visiting->factors, id, blocks);

@@ -11,6 +11,7 @@ typedef struct {
     const void *context;
     plane_set planes;
     size_t sums;
+    bool only_reads;
 } block_pass;
 
 /* Visits in parallel the blocks of the sides from `first` to `last`, and adds their sums to `total`

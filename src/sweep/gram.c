@@ -70,7 +70,8 @@ bool gram_of(algebra algebra, side side, plane a, plane b, double scale, square 
              cofi_error *error)
 {
     size_t stride = sum->cells.stride, cells = stride * stride;
-    block_pass pass = {sum_block, &(product){algebra, a, b}, PLANE(a) | PLANE(b), cells};
+    block_pass pass = {sum_block, &(product){algebra, a, b}, PLANE(a) | PLANE(b), cells,
+                       .only_reads = true};
     double *total = allocate(cells, sizeof *total, error);
     bool ok =
         total && blocks_visit(algebra.factors, side, side, pass, algebra.threads, total, error);

@@ -3,8 +3,6 @@
 #include "model/settings.h"
 #include "sweep/normal_equations.h"
 
-enum { STEPS = 3 };
-
 size_t implicit_state_bytes(int rank)
 {
     return normal_equations_bytes(rank) + (GRAM_SQUARES + 1) * square_bytes(rank);
@@ -77,95 +75,16 @@ row_task implicit_exact_task(const implicit_fit *fit)
                       normal_equations_bytes(fit->settings->rank)};
 }
 
-/* The first round finds the residual, and each other the matrix times the direction. */
-typedef struct {
-    _Alignas(ROW_FLOATS * sizeof(float)) int round;
-    float residual_norm; /* squared */
-    double cost;         /* twice the row's, with its penalty */
-    _Alignas(ROW_FLOATS * sizeof(float)) float vectors[];
-} descent;
-
-enum { PRODUCT, DIRECTION_OF_STEP, RESIDUAL, VECTORS };
-
-static void begin_steps(const void *context, open_row row)
+static void pose(const void *context, open_row row, const segment *segment, float *weights,
+                 float *targets)
 {
-    (void)context;
-    memset(row.state, 0, sizeof(descent) + row.planes->stride * sizeof(float));
+    (void)row;
+    weights_of(context, segment, weights);
+    for (size_t i = 0; targets && i < segment->list.count; i++)
+        targets[i] = 1;
 }
 
-static void add_to_product(const void *context, open_row row, const segment *segment)
+row_problem implicit_problem(const implicit_fit *fit)
 {
-    const implicit_fit *fit = context;
-    descent *descent = row.state;
-    size_t stride = segment->list.stride;
-    float weights[SEGMENT_RATINGS], scores[SEGMENT_RATINGS];
-    weights_of(fit, segment, weights);
-    fit->kernels->dots(segment->list,
-                       descent->round ? descent->vectors + DIRECTION_OF_STEP * stride
-                                      : row_factors(row, PARAMETERS),
-                       scores);
-    if (descent->round == 0) {
-        double cost = descent->cost;
-        for (size_t i = 0; i < segment->list.count; i++) {
-            scores[i] -= 1;
-            cost += weights[i] * scores[i] * scores[i];
-        }
-        descent->cost = cost;
-    }
-    for (size_t i = 0; i < segment->list.count; i++)
-        weights[i] *= scores[i];
-    fit->kernels->add_rows(segment->list, weights, descent->vectors + PRODUCT * stride);
-}
-
-static void add_scaled(const implicit_fit *fit, float *sum, float scale, const float *vector)
-{
-    fit->kernels->add_rows((row_list){&vector, 1, stride_for(fit->settings->rank)}, &scale, sum);
-}
-
-/* Adds the part of the product that all pairs and the penalty make. */
-static void complete_product(const implicit_fit *fit, open_row row, const float *vector,
-                             float *product)
-{
-    fit->kernels->add_rows(fit->gram->rows, vector, product);
-    add_scaled(fit, product, penalty_of(fit, row), vector);
-}
-
-static bool take_step(const void *context, open_row row, double *squared_error)
-{
-    const implicit_fit *fit = context;
-    descent *descent = row.state;
-    size_t stride = row.planes->stride;
-    float *factors = row_factors(row, PARAMETERS), *product = descent->vectors + PRODUCT * stride;
-    float *direction = descent->vectors + DIRECTION_OF_STEP * stride,
-          *residual = descent->vectors + RESIDUAL * stride;
-    const float *along = descent->round ? direction : factors;
-    float observed = fit->kernels->dot(along, product, stride), step = 1;
-    complete_product(fit, row, along, product);
-    float curvature = fit->kernels->dot(along, product, stride);
-    if (descent->round == 0) {
-        descent->cost += curvature - observed;
-        memset(direction, 0, 2 * stride * sizeof(float));
-    } else {
-        step = curvature > 0 ? descent->residual_norm / curvature : 0;
-        descent->cost -= step * descent->residual_norm;
-        add_scaled(fit, factors, step, direction);
-    }
-    add_scaled(fit, residual, -step, product);
-
-    float norm = fit->kernels->dot(residual, residual, stride);
-    float memory = descent->round ? norm / descent->residual_norm : 0;
-    for (size_t k = 0; k < stride; k++) {
-        direction[k] = residual[k] + memory * direction[k];
-        product[k] = 0;
-    }
-    descent->residual_norm = norm;
-    *squared_error =
-        descent->cost - penalty_of(fit, row) * fit->kernels->dot(factors, factors, stride);
-    return descent->round++ < STEPS && norm > 1e-20F;
-}
-
-row_task implicit_stepping_task(const implicit_fit *fit)
-{
-    return (row_task){begin_steps, add_to_product, take_step, fit,
-                      sizeof(descent) + VECTORS * sizeof(float) * stride_for(fit->settings->rank)};
+    return (row_problem){fit->kernels, fit->settings, pose, fit, fit->gram, .scale = 1};
 }

@@ -7,8 +7,7 @@
 #define SWEEP_IMPLICIT_FIT_H
 
 #include "model/liking.h"
-#include "sweep/gram.h"
-#include "sweep/sweep.h"
+#include "sweep/stepping.h"
 
 /* All zeros is a closed one. */
 typedef struct {
@@ -26,12 +25,10 @@ bool implicit_fit_open(implicit_fit *fit, const factors *factors, side side,
                        const cofi_settings *settings, int threads, cofi_error *error);
 void implicit_fit_close(implicit_fit *fit);
 
-/*
- * The first solves exactly. The second takes a few steps of conjugate gradient from the row as it
- * is (Takacs, Pilaszy and Tikk 2011), which costs far less at a high rank. A row's part of the sum
- * is its weighted squared error afterwards.
- */
+/* Solves exactly. A row's part of the sum is its weighted squared error afterwards. */
 row_task implicit_exact_task(const implicit_fit *fit);
-row_task implicit_stepping_task(const implicit_fit *fit);
+
+/* The same fit, for stepping_task. */
+row_problem implicit_problem(const implicit_fit *fit);
 
 #endif

@@ -45,17 +45,25 @@ static void reweight(const least_squares *fit, open_row row, const segment *segm
     }
 }
 
+static void pose(const void *context, open_row row, const segment *segment, float *weights,
+                 float *targets)
+{
+    const least_squares *fit = context;
+    bool learns_bias = settings_learn_biases(fit->settings);
+    float base = fit->mean + (learns_bias ? 0 : row_terms_of(row, PARAMETERS)->bias);
+    float unit = 1 / fit->scale;
+    for (size_t i = 0; i < segment->list.count; i++)
+        weights[i] = 1;
+    for (size_t i = 0; targets && i < segment->list.count; i++)
+        targets[i] = (segment->ratings[i] - base - segment->terms[i]->bias) * unit;
+}
+
 static void accumulate(const void *context, open_row row, const segment *segment)
 {
     const least_squares *fit = context;
     normal_equations equations = normal_equations_in(row.state, fit->settings->rank);
-    bool learns_bias = settings_learn_biases(fit->settings);
-    float base = fit->mean + (learns_bias ? 0 : row_terms_of(row, PARAMETERS)->bias);
-    float targets[SEGMENT_RATINGS], weights[SEGMENT_RATINGS], unit = 1 / fit->scale;
-    for (size_t i = 0; i < segment->list.count; i++) {
-        targets[i] = (segment->ratings[i] - base - segment->terms[i]->bias) * unit;
-        weights[i] = 1;
-    }
+    float targets[SEGMENT_RATINGS], weights[SEGMENT_RATINGS];
+    pose(fit, row, segment, weights, targets);
     if (fit->settings->loss != COFI_LOSS_SQUARED)
         reweight(fit, row, segment, targets, weights);
 
@@ -73,7 +81,7 @@ static void accumulate(const void *context, open_row row, const segment *segment
     equations.sums->squared = squared;
     fit->kernels->add_squares(segment->list, weights, equations.squares);
     fit->kernels->add_rows(segment->list, targets, equations.targets);
-    if (learns_bias)
+    if (settings_learn_biases(fit->settings))
         fit->kernels->add_rows(segment->list, weights, equations.columns);
 }
 
@@ -116,4 +124,11 @@ static bool finish(const void *context, open_row row, double *squared_error)
 row_task least_squares_task(const least_squares *fit)
 {
     return (row_task){begin, accumulate, finish, fit, normal_equations_bytes(fit->settings->rank)};
+}
+
+row_problem least_squares_problem(const least_squares *fit)
+{
+    return (row_problem){
+        fit->kernels, fit->settings,       pose,
+        fit,          .scale = fit->scale, .learns_bias = settings_learn_biases(fit->settings)};
 }

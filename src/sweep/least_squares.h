@@ -3,7 +3,7 @@
 #define SWEEP_LEAST_SQUARES_H
 
 #include "sweep/normal_equations.h"
-#include "sweep/sweep.h"
+#include "sweep/stepping.h"
 
 typedef struct {
     const kernels *kernels;
@@ -21,5 +21,8 @@ least_squares least_squares_for(const cofi_settings *settings, const cofi_store_
  * state is its normal_equations, and its part of the sum is its squared error afterwards.
  */
 row_task least_squares_task(const least_squares *fit);
+
+/* The same fit, of the squared error alone, for stepping_task. */
+row_problem least_squares_problem(const least_squares *fit);
 
 #endif

@@ -89,7 +89,8 @@ static bool hold_block(void *context, turn *turn, cofi_error *error)
     uint32_t block = strip->first + (uint32_t)turn->number;
     size_t number = grid_crossing(store->grid, source.side, source.block, block);
     strip->tiles[block] = source.given ? source.given[block] : (tile){0};
-    return factors_acquire(strip->factors, held_id(strip, block), &strip->blocks[block], error) &&
+    return factors_acquire_for(strip->factors, held_id(strip, block), TO_READ,
+                               &strip->blocks[block], error) &&
            (source.given || store_ratings(store, number) == 0 ||
             tile_cache_get(strip->caches[source.side], turn->lane, number,
                            strip->room + strip->offsets[block], &strip->tiles[block], error));

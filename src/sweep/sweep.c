@@ -125,13 +125,21 @@ static void add_to_segment(segment *segment, factor_block block, const tile *til
     segment->list.count = filled + count;
 }
 
-/* Passes on the row's ratings in the group that is held. A thread's rows only go up. */
-static void meet_group(const sweep *sweep, open_row row, uint32_t *cursors)
+static void pass_on(const row_task *task, open_row row, const segment *segment)
+{
+    if (segment->list.count)
+        task->accumulate(task->context, row, segment);
+}
+
+/*
+ * Passes on the row's ratings in the group that is held, but leaves the last of them in `segment`.
+ * Returns whether those are all. A thread's rows only go up.
+ */
+static bool gather(const sweep *sweep, open_row row, uint32_t *cursors, segment *segment)
 {
     const strip *strip = sweep->strip;
-    const row_task *task = sweep->task;
-    segment segment;
-    segment.list = (row_list){segment.rows, 0, shape_stride(strip->factors->shape)};
+    bool is_whole = true;
+    segment->list = (row_list){segment->rows, 0, shape_stride(strip->factors->shape)};
     for (uint32_t block = strip->first; block < strip->end; block++) {
         const tile *tile = &strip->tiles[block];
         uint32_t run = cursors[block];
@@ -142,16 +150,16 @@ static void meet_group(const sweep *sweep, open_row row, uint32_t *cursors)
             continue;
         for (size_t at = tile->starts[run], end = tile->starts[run + 1], count; at < end;
              at += count) {
-            count = smaller(end - at, SEGMENT_RATINGS - segment.list.count);
-            add_to_segment(&segment, strip->blocks[block], tile, at, count);
-            if (segment.list.count == SEGMENT_RATINGS) {
-                task->accumulate(task->context, row, &segment);
-                segment.list.count = 0;
+            if (segment->list.count == SEGMENT_RATINGS) {
+                pass_on(sweep->task, row, segment);
+                segment->list.count = 0;
+                is_whole = false;
             }
+            count = smaller(end - at, SEGMENT_RATINGS - segment->list.count);
+            add_to_segment(segment, strip->blocks[block], tile, at, count);
         }
     }
-    if (segment.list.count)
-        task->accumulate(task->context, row, &segment);
+    return is_whole;
 }
 
 static bool holds_last(const strip *strip)
@@ -164,22 +172,68 @@ static bool holds_all(const strip *strip)
     return strip->first == 0 && holds_last(strip);
 }
 
-static void advance_row(sweep *sweep, open_row row, uint32_t *cursors)
+/* Returns whether the row wants its ratings again. */
+static bool finish_row(sweep *sweep, open_row row)
+{
+    double sum = 0;
+    bool again = sweep->task->finish(sweep->task->context, row, &sum);
+    sweep->done[row.row] = !again;
+    sweep->sums[row.row] = sum;
+    return again;
+}
+
+static void share(const row_task *task, const open_row *rows, size_t count)
+{
+    if (task->share)
+        task->share(task->context, rows, count);
+}
+
+/*
+ * Short rows wait in a bundle, each with all its ratings in one segment. That gives the other
+ * side's rows time to arrive, and further rounds have nothing to gather.
+ */
+typedef struct {
+    open_row rows[BUNDLE_ROWS];
+    segment segments[BUNDLE_ROWS];
+    size_t count;
+} bundle;
+
+static void finish_bundle(sweep *sweep, bundle *bundle)
+{
+    for (size_t left = bundle->count; left > 0;) {
+        open_row open[BUNDLE_ROWS];
+        size_t count = 0;
+        for (size_t i = 0; i < bundle->count; i++)
+            if (!sweep->done[bundle->rows[i].row])
+                pass_on(sweep->task, open[count++] = bundle->rows[i], &bundle->segments[i]);
+        share(sweep->task, open, count);
+        for (size_t i = 0; i < count; i++)
+            left -= !finish_row(sweep, open[i]);
+    }
+    bundle->count = 0;
+}
+
+static void advance_row(sweep *sweep, open_row row, uint32_t *cursors, bundle *bundle)
 {
     const strip *strip = sweep->strip;
     const row_task *task = sweep->task;
-    bool again = true;
-    double sum = 0;
-    if (sweep->first_round && strip->first == 0)
+    segment *segment = &bundle->segments[bundle->count];
+    if (sweep->first_round && strip->first == 0) {
+        sweep->done[row.row] = false;
         task->begin(task->context, row);
-    else if (!sweep->first_round && sweep->done[row.row])
+    } else if (sweep->done[row.row]) {
         return;
+    }
     do {
-        meet_group(sweep, row, cursors);
-        again = !holds_last(strip) || task->finish(task->context, row, &sum);
-    } while (again && holds_all(strip));
-    sweep->done[row.row] = !again;
-    sweep->sums[row.row] = sum;
+        if (gather(sweep, row, cursors, segment) && holds_all(strip)) {
+            bundle->rows[bundle->count++] = row;
+            return;
+        }
+        pass_on(task, row, segment);
+        if (!holds_last(strip))
+            return;
+        share(task, &row, 1);
+    } while (finish_row(sweep, row) && holds_all(strip));
 }
 
 static size_t state_size(const sweep *sweep)
@@ -196,20 +250,27 @@ static int rows_at_a_time(const strip *strip, uint32_t rows)
 static void advance_rows(sweep *sweep, uint32_t first, uint32_t end)
 {
     const strip *strip = sweep->strip;
+    size_t bundled = smaller(BUNDLE_ROWS, sweep->states_bytes / state_size(sweep) /
+                                              (size_t)strip->limits.threads);
 #pragma omp parallel num_threads(strip->limits.threads)
     {
         size_t thread = (size_t)omp_get_thread_num();
         uint32_t *cursors = sweep->cursors + thread * sweep->cursors_each;
+        bundle bundle;
+        bundle.count = 0;
         uint64_t mode = flush_denormals();
         memset(cursors + strip->first, 0, (strip->end - strip->first) * sizeof *cursors);
 #pragma omp for schedule(monotonic : dynamic, rows_at_a_time(strip, end - first)) nowait
         for (uint32_t row = first; row < end; row++) {
-            size_t slot = holds_all(strip) ? thread : row - first;
+            size_t slot = holds_all(strip) ? thread * bundled + bundle.count : row - first;
             advance_row(sweep,
                         (open_row){sweep->planes, row, place_at(strip->source.block, row),
                                    sweep->states + slot * state_size(sweep)},
-                        cursors);
+                        cursors, &bundle);
+            if (bundle.count == bundled)
+                finish_bundle(sweep, &bundle);
         }
+        finish_bundle(sweep, &bundle);
         set_float_mode(mode);
     }
 }
@@ -253,7 +314,8 @@ bool sweep_block(sweep *sweep, const row_task *task, side side, uint32_t block, 
 {
     const factors *factors = sweep->strip->factors;
     factor_block planes[MOST_PLANES];
-    bool ok = factors_acquire_planes(factors, (block_id){side, block}, ALL_PLANES, planes, error) &&
+    bool ok = factors_acquire_planes(factors, (block_id){side, block}, ALL_PLANES, TO_WRITE, planes,
+                                     error) &&
               sweep_rows(sweep, task, (strip_source){side, block}, planes, sum, error);
     factors_release_planes(factors, (block_id){side, block}, planes);
     return ok;

@@ -10,7 +10,7 @@
 
 #include "sweep/strip.h"
 
-enum { SEGMENT_RATINGS = 64 };
+enum { SEGMENT_RATINGS = 64, BUNDLE_ROWS = 4 };
 
 /* The next few ratings of a row, with the other side's row and terms for each. */
 typedef struct {
@@ -46,6 +46,8 @@ typedef struct {
     const void *context;
     size_t state_bytes;
     plane fixed; /* the plane of the other side that segments point into */
+    /* Optional, before each finish: work that costs less for up to BUNDLE_ROWS rows at once. */
+    void (*share)(const void *context, const open_row *rows, size_t count);
 } row_task;
 
 typedef struct sweep sweep;

@@ -35,8 +35,13 @@ static bool advance(training *training, row_task task, cofi_epoch *epoch, cofi_e
 
 bool als_advance(training *training, cofi_epoch *epoch, cofi_error *error)
 {
-    least_squares fit = least_squares_for(&training->run->settings, &training->store->record.info);
-    return advance(training, least_squares_task(&fit), epoch, error);
+    const cofi_settings *settings = &training->run->settings;
+    least_squares fit = least_squares_for(settings, &training->store->record.info);
+    row_problem problem = least_squares_problem(&fit);
+    /* Against a frozen side there is one fit, which has to be exact. */
+    bool steps = settings->rank > MOST_EXACT_RANK && settings->freeze == COFI_FREEZE_NONE;
+    return advance(training, steps ? stepping_task(&problem) : least_squares_task(&fit), epoch,
+                   error);
 }
 
 bool ials_advance(training *training, cofi_epoch *epoch, cofi_error *error)
@@ -44,11 +49,12 @@ bool ials_advance(training *training, cofi_epoch *epoch, cofi_error *error)
     const cofi_settings *settings = &training->run->settings;
     implicit_fit fit;
     bool ok = implicit_fit_open(&fit, training->workspace.factors, alternation_side(training),
-                                settings, training->workspace.threads, error) &&
-              advance(training,
-                      settings->rank <= MOST_EXACT_RANK ? implicit_exact_task(&fit)
-                                                        : implicit_stepping_task(&fit),
-                      epoch, error);
+                                settings, training->workspace.threads, error);
+    row_problem problem = implicit_problem(&fit);
+    ok = ok && advance(training,
+                       settings->rank > MOST_EXACT_RANK ? stepping_task(&problem)
+                                                        : implicit_exact_task(&fit),
+                       epoch, error);
     implicit_fit_close(&fit);
     return ok;
 }

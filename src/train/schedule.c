@@ -26,14 +26,27 @@ static uint32_t shuffled(const schedule *schedule, side side, uint64_t block)
                       schedule->grid.blocks[side]);
 }
 
-size_t schedule_tile(const schedule *schedule, uint64_t position)
+typedef struct {
+    uint64_t first_user, diagonal, along;
+} spot;
+
+static spot spot_of(const schedule *schedule, uint64_t position)
 {
-    grid grid = schedule->grid;
-    uint64_t window_tiles = (uint64_t)schedule->width * grid.blocks[ITEMS];
+    uint64_t window_tiles = (uint64_t)schedule->width * schedule->grid.blocks[ITEMS];
     uint64_t first_user = position / window_tiles * schedule->width,
              within = position % window_tiles;
-    uint64_t width = smaller(schedule->width, grid.blocks[USERS] - first_user);
-    uint64_t diagonal = within / width, along = within % width;
-    return grid_tile(grid, shuffled(schedule, USERS, first_user + along),
-                     shuffled(schedule, ITEMS, diagonal + along));
+    uint64_t width = smaller(schedule->width, schedule->grid.blocks[USERS] - first_user);
+    return (spot){first_user, within / width, within % width};
+}
+
+size_t schedule_tile(const schedule *schedule, uint64_t position)
+{
+    spot at = spot_of(schedule, position);
+    return grid_tile(schedule->grid, shuffled(schedule, USERS, at.first_user + at.along),
+                     shuffled(schedule, ITEMS, at.diagonal + at.along));
+}
+
+uint32_t schedule_along(const schedule *schedule, uint64_t position)
+{
+    return (uint32_t)spot_of(schedule, position).along;
 }

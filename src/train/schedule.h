@@ -22,4 +22,7 @@ schedule schedule_for(grid grid, int64_t seed, int epoch);
 /* Positions run from 0 to grid_tiles, and give each tile once. */
 size_t schedule_tile(const schedule *schedule, uint64_t position);
 
+/* How far along its diagonal that tile is, which is the place of its user block in the window. */
+uint32_t schedule_along(const schedule *schedule, uint64_t position);
+
 #endif

@@ -142,7 +142,7 @@ bool workspace_each_block(const workspace *workspace, block_task task, block_sum
                           cofi_error *error)
 {
     block_pass pass = {visit_block, &(paired_sums){workspace->factors, task},
-                       task.reads | task.changes, 2};
+                       task.reads | task.changes, 2, .only_reads = !task.changes};
     double sums[2] = {0};
     bool ok = workspace_settle(workspace, task.changes, error) &&
               blocks_visit(workspace->factors, USERS, ITEMS, pass, workspace->threads, sums, error);

@@ -11,14 +11,14 @@ Test(pager, keeps_what_was_written_while_blocks_come_and_go)
     pager *pager = pager_create(folder, sizes, COUNT_OF(sizes), pager_cost(10000), &error);
     for (int round = 0; round < 3; round++) {
         for (size_t block = 0; block < COUNT_OF(sizes); block++) {
-            char *bytes = pager_acquire(pager, block, &error);
+            char *bytes = pager_acquire(pager, block, TO_WRITE, &error);
             cr_assert(bytes && bytes[sizes[block] - 1] == round * (int)(block + 1));
             bytes[sizes[block] - 1] = (char)((round + 1) * (int)(block + 1));
             pager_release(pager, block);
         }
     }
-    cr_assert(pager_acquire(pager, 0, &error));
-    cr_assert_not(pager_acquire(pager, 4, &error), "two held blocks exceed the capacity");
+    cr_assert(pager_acquire(pager, 0, TO_WRITE, &error));
+    cr_assert_not(pager_acquire(pager, 4, TO_WRITE, &error), "two held blocks exceed the capacity");
     pager_close(pager);
     folder_close(folder);
 }
@@ -36,7 +36,7 @@ Test(pager, reaches_parts_past_four_gibibytes_of_a_sparse_file)
                 pack_verify(pack, &error));
 
     pager *pager = pager_open(pack, MIB, &error);
-    const char *mapped = pager_acquire(pager, 0, &error);
+    const char *mapped = pager_acquire(pager, 0, TO_READ, &error);
     cr_assert_str_eq(mapped, "far");
     pager_close(pager);
     pack_close(pack);

@@ -50,6 +50,11 @@ void runner_close(runner *runner)
     free(runner);
 }
 
+static purpose purpose_of(const pass *pass, block_id id)
+{
+    return is_descent(pass->kind) || id.plane == GRADIENT ? TO_WRITE : TO_READ;
+}
+
 bool runner_run(runner *runner, const batch *batch, size_t number, pass_sums *sums,
                 cofi_error *error)
 {
@@ -66,7 +71,9 @@ bool runner_run(runner *runner, const batch *batch, size_t number, pass_sums *su
                         random_at(batch->schedule.key, SIDES + number),
                         &runner->negatives[omp_get_thread_num()], error))
         return false;
-    while (held < wanted && factors_acquire(runner->factors, ids[held], &blocks[held], error))
+    while (held < wanted &&
+           factors_acquire_for(runner->factors, ids[held], purpose_of(&batch->pass, ids[held]),
+                               &blocks[held], error))
         held++;
     if (held == wanted)
         *sums = runner->kernels->pass(&batch->pass, &tile, (block_pair){blocks[0], blocks[1]},

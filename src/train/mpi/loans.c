@@ -73,7 +73,8 @@ static void *borrow(loans *loans, block_id id)
         error_set(&share->failure, COFI_NO_MEMORY, "too many blocks are borrowed at once");
         return NULL;
     }
-    void *bytes = pager_acquire(share->factors.pager, number_of(loans, guest), &share->failure);
+    void *bytes =
+        pager_acquire(share->factors.pager, number_of(loans, guest), TO_WRITE, &share->failure);
     if (!bytes || !(holds(guest, id) ||
                     move_block(share, ORDER_LEND, owner_of(share->team, id.block), id, bytes)))
         return NULL;
