@@ -1,5 +1,5 @@
 /* The constants follow the published shape of MovieLens 25M. */
-#include "jobs/population.h"
+#include "jobs/synth/population.h"
 
 #include "base/random.h"
 

@@ -1,5 +1,5 @@
-#ifndef JOBS_UPDATE_PLAN_H
-#define JOBS_UPDATE_PLAN_H
+#ifndef JOBS_UPDATE_UPDATE_PLAN_H
+#define JOBS_UPDATE_UPDATE_PLAN_H
 
 #include "model/record.h"
 

@@ -1,6 +1,6 @@
 /* The settings that a search may vary, as points around the defaults. */
-#ifndef JOBS_SEARCH_SPACE_H
-#define JOBS_SEARCH_SPACE_H
+#ifndef JOBS_TUNE_SEARCH_SPACE_H
+#define JOBS_TUNE_SEARCH_SPACE_H
 
 #include <cofi/settings.h>
 

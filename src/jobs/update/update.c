@@ -3,7 +3,7 @@
 #include "base/arithmetic.h"
 #include "input/id_list.h"
 #include "input/inputs.h"
-#include "jobs/update_plan.h"
+#include "jobs/update/update_plan.h"
 #include "model/settings.h"
 #include "store/merge.h"
 #include "train/training.h"

@@ -5,7 +5,7 @@
  */
 #include <cofi/tune.h>
 
-#include "jobs/search_space.h"
+#include "jobs/tune/search_space.h"
 #include "model/settings.h"
 #include "store/convert.h"
 #include "train/trial.h"

@@ -1,4 +1,4 @@
-#include "jobs/search_space.h"
+#include "jobs/tune/search_space.h"
 
 #include "model/settings.h"
 

@@ -13,7 +13,7 @@
 #include "base/memory.h"
 #include "base/pipeline.h"
 #include "base/random.h"
-#include "jobs/population.h"
+#include "jobs/synth/population.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  * The made-up users and items behind cofi_synth. Everything about them is a function of the seed
  * and their number, so no table grows with them.
  */
-#ifndef JOBS_POPULATION_H
-#define JOBS_POPULATION_H
+#ifndef JOBS_SYNTH_POPULATION_H
+#define JOBS_SYNTH_POPULATION_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "jobs/update_plan.h"
+#include "jobs/update/update_plan.h"
 
 #include "kernels/kernels.h"
 #include "model/settings.h"
