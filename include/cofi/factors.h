@@ -30,7 +30,4 @@ COFI_API cofi_status cofi_factors_open(const cofi_model *model, cofi_factors **f
 
 COFI_API void cofi_factors_close(cofi_factors *factors); /* accepts NULL */
 
-/* The ids and the ratings that the model was trained on. They last as long as the model. */
-COFI_API const cofi_store *cofi_model_store(const cofi_model *model);
-
 #endif

@@ -15,6 +15,9 @@ COFI_API void cofi_model_close(cofi_model *model); /* accepts NULL */
 
 COFI_API cofi_info cofi_model_describe(const cofi_model *model);
 
+/* The ids and the ratings that the model was trained on. They last as long as the model. */
+COFI_API const cofi_store *cofi_model_store(const cofi_model *model);
+
 typedef struct {
     cofi_text user, item; /* valid until the callback returns */
     float rating;

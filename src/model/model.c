@@ -58,6 +58,11 @@ cofi_info cofi_model_describe(const cofi_model *model)
     return model->info;
 }
 
+const cofi_store *cofi_model_store(const cofi_model *model)
+{
+    return model->store;
+}
+
 void cofi_model_close(cofi_model *model)
 {
     if (!model)

@@ -58,8 +58,3 @@ void cofi_factors_close(cofi_factors *factors)
         munmap(mapped->file, mapped->bytes);
     free(mapped);
 }
-
-const cofi_store *cofi_model_store(const cofi_model *model)
-{
-    return model->store;
-}

@@ -1,7 +1,6 @@
 #include "query/judgements.h"
 
 #include "base/arithmetic.h"
-#include "base/spool.h"
 
 #include <math.h>
 
@@ -22,11 +21,8 @@ size_t judgements_memory(const store *store)
 size_t judgements_measuring_memory(const judgements *judgements)
 {
     const store *store = judgements->store;
-    size_t most = 0;
-    for (uint32_t block = 0; block < store->grid.blocks[USERS]; block++)
-        most = larger(most, spool_size(judgements->spool, block));
-    return 2 * most + SPOOL_MOST_CHUNK + place_set_bytes(store, ITEMS) +
-           BLOCK_ROWS * (sizeof(place) + 2 * sizeof(size_t));
+    return judged_block_memory(judgements->spool, store->grid.blocks[USERS]) +
+           place_set_bytes(store, ITEMS);
 }
 
 judgements *judgements_create(const store *store, folder *folder, cofi_error *error)
@@ -60,75 +56,19 @@ void judgements_tell(judgements *judgements, const test_set *test, way way)
     judgements->way = way;
 }
 
-/* One user's judgements, in order of item. */
-typedef struct {
-    judgement *first;
-    size_t count;
-    place place;
-} judged_user;
-
 typedef struct {
     const judgements *of;
     size_t top;
     cofi_ranking sums;
     uint64_t users, listed;
     uint8_t *chosen;
-
-    spool_cursor cursor;
-    buffer judgements;
-    size_t count; /* of the block's users who have a relevant item */
-    place places[BLOCK_ROWS];
-    judged_user judged[BLOCK_ROWS];
+    judged_block block;
 } measuring;
-
-static uint64_t key_of(const judgement *judgement)
-{
-    return (uint64_t)judgement->row << 33 | (uint64_t)judgement->is_unknown << 32 | judgement->item;
-}
-
-static int by_user_and_item(const void *left, const void *right)
-{
-    uint64_t a = key_of(left), b = key_of(right);
-    return (a > b) - (a < b);
-}
 
 static int by_score(const void *left, const void *right)
 {
     float a = ((const judgement *)left)->score, b = ((const judgement *)right)->score;
-    return a != b ? (a < b) - (a > b) : by_user_and_item(left, right);
-}
-
-static size_t relevant_to(judged_user user)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < user.count; i++)
-        count += user.first[i].is_relevant;
-    return count;
-}
-
-static bool load_block(measuring *measuring, const judgements *judgements, uint32_t block,
-                       cofi_error *error)
-{
-    spool_rewind(&measuring->cursor, judgements->spool, block);
-    size_t bytes = measuring->cursor.left;
-    judgement *all = buffer_resize(&measuring->judgements, bytes, error), *kept = all;
-    if (!all || !spool_read(&measuring->cursor, all, bytes, error))
-        return false;
-    qsort(all, bytes / sizeof *all, sizeof *all, by_user_and_item);
-    measuring->count = 0;
-    for (const judgement *next = all, *end = all + bytes / sizeof *all; next < end;) {
-        judged_user user = {kept};
-        for (uint16_t row = next->row; next < end && next->row == row; next++)
-            if (kept > user.first && key_of(kept - 1) == key_of(next))
-                kept[-1].is_relevant |= next->is_relevant;
-            else
-                *kept++ = *next;
-        user.count = (size_t)(kept - user.first);
-        measuring->places[measuring->count] = user.place = place_at(block, user.first->row);
-        measuring->judged[measuring->count] = user;
-        measuring->count += relevant_to(user) > 0;
-    }
-    return true;
+    return a != b ? (a < b) - (a > b) : judgement_order(left, right);
 }
 
 /* One list, as its places are told in order. */
@@ -149,16 +89,15 @@ static void count_choice(measuring *measuring, tally *tally, const judgement *ch
         tally->gain += discount(tally->length);
         tally->precisions += (double)++tally->hits / (double)tally->length;
     }
-    if (!choice->is_unknown) {
-        measuring->listed += !place_set_has(measuring->chosen, choice->item);
-        place_set_put(measuring->chosen, choice->item, true);
-    }
+    if (!choice->is_unknown)
+        measuring->listed += place_set_add(measuring->chosen, choice->item);
 }
 
-static void count_list(measuring *measuring, tally tally, judged_user user)
+static void count_list(measuring *measuring, tally tally, size_t user)
 {
     const test_set *told = measuring->of->told;
-    size_t relevant = relevant_to(user), reachable = smaller(relevant, measuring->top);
+    size_t relevant = measuring->block.users[user].relevant,
+           reachable = smaller(relevant, measuring->top);
     double ideal = 0;
     for (size_t rank = 1; rank <= reachable; rank++)
         ideal += discount(rank);
@@ -169,28 +108,30 @@ static void count_list(measuring *measuring, tally tally, judged_user user)
     measuring->sums.map += tally.precisions / (double)reachable;
     measuring->sums.hit_rate += tally.hits > 0;
     if (told)
-        told->on_list(told->context, measuring->of->way, user.place, tally.gain / ideal);
+        told->on_list(told->context, measuring->of->way, measuring->block.places[user],
+                      tally.gain / ideal);
 }
 
 static void measure_candidates(measuring *measuring)
 {
-    for (const judged_user *user = measuring->judged; user < measuring->judged + measuring->count;
-         user++) {
+    for (size_t user = 0; user < measuring->block.count; user++) {
+        judged_user judged = measuring->block.users[user];
         tally tally = {0};
-        qsort(user->first, user->count, sizeof(judgement), by_score);
-        for (size_t i = 0; i < smaller(user->count, measuring->top); i++)
-            count_choice(measuring, &tally, &user->first[i]);
-        count_list(measuring, tally, *user);
+        qsort(judged.first, judged.count, sizeof(judgement), by_score);
+        for (size_t i = 0; i < smaller(judged.count, measuring->top); i++)
+            count_choice(measuring, &tally, &judged.first[i]);
+        count_list(measuring, tally, user);
     }
 }
 
-static void measure_list(measuring *measuring, judged_user user, const hit *hits, size_t count)
+static void measure_list(measuring *measuring, size_t user, const hit *hits, size_t count)
 {
+    judged_user judged = measuring->block.users[user];
     tally tally = {0};
     for (size_t i = 0; i < count; i++) {
-        judgement choice = {user.first->row, .item = hits[i].place};
+        judgement choice = {judged.first->row, .item = hits[i].place};
         const judgement *found =
-            bsearch(&choice, user.first, user.count, sizeof choice, by_user_and_item);
+            bsearch(&choice, judged.first, judged.count, sizeof choice, judgement_order);
         count_choice(measuring, &tally, found ? found : &choice);
     }
     count_list(measuring, tally, user);
@@ -199,14 +140,14 @@ static void measure_list(measuring *measuring, judged_user user, const hit *hits
 static bool measure_recommendations(measuring *measuring, recommender *recommender,
                                     cofi_error *error)
 {
+    const judged_block *block = &measuring->block;
     const shortlist *shortlist = recommender_shortlist(recommender);
-    for (size_t first = 0; first < measuring->count; first += shortlist->most) {
-        subjects users = {smaller(shortlist->most, measuring->count - first),
-                          measuring->places + first};
+    for (size_t first = 0; first < block->count; first += shortlist->most) {
+        subjects users = {smaller(shortlist->most, block->count - first), block->places + first};
         if (!recommend_for(recommender, users, error))
             return false;
         for (size_t i = 0; i < users.count; i++)
-            measure_list(measuring, measuring->judged[first + i], hits_of(&shortlist->lists, i),
+            measure_list(measuring, first + i, hits_of(&shortlist->lists, i),
                          shortlist->lists.sizes[i]);
     }
     return true;
@@ -236,15 +177,14 @@ bool judgements_measure(judgements *judgements, size_t top, recommender *recomme
         ok = job_progress(job,
                           (cofi_progress){"ranking", "blocks", block, store->grid.blocks[USERS]},
                           error) &&
-             load_block(measuring, judgements, block, error) &&
+             judged_block_load(&measuring->block, judgements->spool, block, error) &&
              (!recommender || measure_recommendations(measuring, recommender, error));
         if (ok && !recommender)
             measure_candidates(measuring);
     }
     *ranking = averages(measuring, store);
     *users = measuring->users;
-    spool_cursor_free(&measuring->cursor);
-    buffer_free(&measuring->judgements);
+    judged_block_free(&measuring->block);
     free(measuring->chosen);
     free(measuring);
     return ok;

@@ -1,18 +1,10 @@
-/* The items that are relevant to each test user, sorted by user on disk, and lists measured by
- * them. */
+/* Measures top-N lists by the items that are relevant to each test user, which wait on disk. */
 #ifndef QUERY_JUDGEMENTS_H
 #define QUERY_JUDGEMENTS_H
 
 #include "query/evaluate.h"
+#include "query/judged_block.h"
 #include "query/recommender.h"
-
-typedef struct {
-    uint16_t row; /* of the user */
-    bool is_relevant;
-    bool is_unknown; /* then `item` only tells it from other unknown ones */
-    place item;
-    float score; /* where only candidates are ranked */
-} judgement;
 
 typedef struct judgements judgements;
 

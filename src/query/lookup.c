@@ -1,135 +1,13 @@
 #include "query/lookup.h"
 
-#include "base/arithmetic.h"
-#include "query/title_key.h"
+#include "query/near_matches.h"
+#include "query/title_walk.h"
 #include "store/listing.h"
-
-#include <locale.h>
-#include <stdio.h>
-
-enum { NEAR_MATCHES = 6, QUOTED_BYTES = 100 };
-static const double least_likeness = 0.65;
 
 bool lookup_memory(const store *store, size_t *bytes, cofi_error *error)
 {
     *bytes += ID_READER_BYTES;
     return listing_memory(store, ITEMS, bytes, error);
-}
-
-bool may_be_title(cofi_text name)
-{
-    for (size_t i = 0; i < name.size; i++)
-        if ((name.bytes[i] < '0' || name.bytes[i] > '9') && name.bytes[i] != '.')
-            return true;
-    return false;
-}
-
-typedef struct {
-    place place;
-    cofi_text id, title;
-    title_keys keys;
-} titled_item;
-
-typedef struct {
-    void (*visit)(void *context, const titled_item *item);
-    void *context;
-} title_visitor;
-
-static bool visit_titles(void *context, const member_block *block, cofi_error *error)
-{
-    (void)error;
-    const title_visitor *visitor = context;
-    titled_item item;
-    for (uint32_t row = 0; row < block->count; row++) {
-        cofi_member member = member_in(block, row);
-        item.place = place_at(block->number, row);
-        item.id = member.id;
-        item.title = member.title.size ? member.title : member.id;
-        item.title.size = smaller(item.title.size, COFI_MAX_ID_BYTES);
-        title_keys_of(item.title, &item.keys);
-        visitor->visit(visitor->context, &item);
-    }
-    return true;
-}
-
-static bool each_title(const store *store, title_visitor visitor, cofi_error *error)
-{
-    return list_blocks(store, ITEMS, &(job){0}, visit_titles, &visitor, error);
-}
-
-/* Titles are UTF-8, whatever locale the caller has. */
-static locale_t enter_utf8(void)
-{
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    return utf8 ? uselocale(utf8) : NULL;
-}
-
-static void leave_utf8(locale_t before)
-{
-    if (before)
-        freelocale(uselocale(before));
-}
-
-typedef struct {
-    title_keys wanted;
-    size_t count;
-    struct near_match {
-        double nearness;
-        char text[2 * QUOTED_BYTES];
-    } best[NEAR_MATCHES + 1];
-} near_matches;
-
-/* The same name comes first, then names that contain it, and among equals the widely rated. */
-static double nearness(const title_keys *wanted, const titled_item *item)
-{
-    double best = 0;
-    for (const title_key *a = wanted->keys; a < wanted->keys + wanted->count; a++)
-        for (const title_key *b = item->keys.keys; b < item->keys.keys + item->keys.count; b++) {
-            double near = memmem(b->text.bytes, b->text.size, a->text.bytes, a->text.size)
-                              ? 1 + (a->text.size == b->text.size)
-                              : title_likeness(a->text, b->text);
-            best = near > best ? near : best;
-        }
-    return best - 1e-6 * row_of(item->place);
-}
-
-static void note_if_near(void *context, const titled_item *item)
-{
-    near_matches *near = context;
-    struct near_match found = {nearness(&near->wanted, item)};
-    if (found.nearness < least_likeness)
-        return;
-    snprintf(found.text, sizeof found.text,
-             same_text(item->id, item->title) ? "\"%.*s\"" : "\"%.*s\" (id %.*s)",
-             (int)smaller(item->title.size, QUOTED_BYTES), item->title.bytes,
-             (int)smaller(item->id.size, QUOTED_BYTES / 2), item->id.bytes);
-    size_t at = near->count;
-    for (; at > 0 && near->best[at - 1].nearness < found.nearness; at--)
-        near->best[at] = near->best[at - 1];
-    near->best[at] = found;
-    near->count += near->count < NEAR_MATCHES;
-}
-
-static bool refuse(const store *store, side side, cofi_text name, const char *why,
-                   cofi_error *error)
-{
-    near_matches near = {0};
-    char list[sizeof near.best] = "", *at = list;
-    locale_t before = enter_utf8();
-    title_keys_of(name, &near.wanted);
-    bool ok = side == USERS || (!store->titles && !may_be_title(name)) ||
-              each_title(store, (title_visitor){note_if_near, &near}, error);
-    leave_utf8(before);
-    for (size_t i = 0; i < near.count; i++)
-        at = stpcpy(stpcpy(at, i ? ", " : "; near matches: "), near.best[i].text);
-    return ok &&
-           fail(error, COFI_BAD_INPUT, "\"%.*s\" %s of the model's %s%s",
-                (int)smaller(name.size, QUOTED_BYTES), name.bytes, why, side_name(side), list);
-}
-
-bool lookup_refuse(const store *store, side side, cofi_text name, cofi_error *error)
-{
-    return refuse(store, side, name, "is none", error);
 }
 
 /* One way to read a name. Those with the same key form a chain. */
@@ -232,8 +110,7 @@ bool lookup_places(const store *store, side side, const dictionary *names, place
     ok = search.best && find_titles(&search, store, error);
     leave_utf8(before);
     for (uint32_t n = 0; ok && n < names->size; n++)
-        ok = !search.best[n].is_shared ||
-             refuse(store, side, dictionary_id(names, n), "could be more than one", error);
+        ok = !search.best[n].is_shared || refuse_ambiguous(store, dictionary_id(names, n), error);
     free(search.best);
     dictionary_free(&search.keys);
     buffer_free(&search.readings);

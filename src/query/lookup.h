@@ -12,10 +12,4 @@ enum { LOOKUP_NAME_BYTES = 256 };
 bool lookup_places(const store *store, side side, const dictionary *names, place *places,
                    cofi_error *error);
 
-/* Fails with a message that the name is unknown, which lists the near matches. */
-bool lookup_refuse(const store *store, side side, cofi_text name, cofi_error *error);
-
-/* A number is only ever an id, or an unknown id could be taken for a film. */
-bool may_be_title(cofi_text name);
-
 #endif

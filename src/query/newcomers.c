@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "input/reader.h"
 #include "query/lookup.h"
+#include "query/near_matches.h"
+#include "query/title_key.h"
 
 #include <inttypes.h>
 
@@ -79,7 +81,7 @@ static bool account_for_unknown(const reading_in *in, const place *places, cofi_
     if (unknown == 0)
         return true;
     cofi_text name = dictionary_id(&in->items, first);
-    lookup_refuse(store, ITEMS, name, error);
+    refuse_unknown(store, ITEMS, name, error);
     if (error->status != COFI_BAD_INPUT || unknown == in->items.size ||
         (in->counts.lacks_users && store->titles && may_be_title(name)))
         return false;

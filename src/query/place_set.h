@@ -20,4 +20,12 @@ static inline void place_set_put(uint8_t *set, place place, bool is_in)
         (uint8_t)((set[place / 8] & ~(1U << place % 8)) | (unsigned)is_in << place % 8);
 }
 
+/* Returns whether the place is new to the set. */
+static inline bool place_set_add(uint8_t *set, place place)
+{
+    bool is_new = !place_set_has(set, place);
+    place_set_put(set, place, true);
+    return is_new;
+}
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "input/id_list.h"
-#include "query/lookup.h"
+#include "query/near_matches.h"
 #include "store/listing.h"
 
 #include <inttypes.h>
@@ -25,7 +25,8 @@ static bool mark(void *context, subjects batch, cofi_error *error)
         if (batch.places[i] != NOWHERE)
             place_set_put(shortlist->barred, batch.places[i], marking->bars);
         else if (marking->unknown++ == 0)
-            lookup_refuse(shortlist->store, shortlist->side, batch.ids[i], &marking->first_unknown);
+            refuse_unknown(shortlist->store, shortlist->side, batch.ids[i],
+                           &marking->first_unknown);
     return true;
 }
 
@@ -142,10 +143,8 @@ void shortlist_count(shortlist *shortlist)
     for (size_t list = 0; list < lists->count; list++) {
         shortlist->summary.lists++;
         shortlist->summary.unknown += shortlist->unknown[list];
-        for (const hit *hit = hits_of(lists, list), *end = hit + lists->sizes[list]; hit < end;
-             hit++) {
-            shortlist->summary.distinct += !place_set_has(shortlist->chosen, hit->place);
-            place_set_put(shortlist->chosen, hit->place, true);
-        }
+        for (size_t i = 0; i < lists->sizes[list]; i++)
+            shortlist->summary.distinct +=
+                place_set_add(shortlist->chosen, hits_of(lists, list)[i].place);
     }
 }

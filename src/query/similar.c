@@ -5,7 +5,7 @@
 #include "base/arithmetic.h"
 #include "model/model.h"
 #include "query/delivery.h"
-#include "query/lookup.h"
+#include "query/near_matches.h"
 #include "query/overlap.h"
 
 #include <math.h>
@@ -92,7 +92,7 @@ static bool serve_batch(void *context, subjects batch, cofi_error *error)
     search *search = context;
     for (size_t i = 0; i < batch.count; i++)
         if (batch.places[i] == NOWHERE)
-            return lookup_refuse(search->model->store, search->side, batch.ids[i], error);
+            return refuse_unknown(search->model->store, search->side, batch.ids[i], error);
     return shortlist_rank(&search->shortlist, batch, rank_block, search, error) &&
            deliver_peers(&search->delivery, &search->shortlist, batch.places, error);
 }

@@ -17,6 +17,26 @@ static const char articles[] =
 /* U+00E0 to U+00FF without their accents. */
 static const char plain_letters[] = "aaaaaaaceeeeiiiidnooooo-ouuuuyty";
 
+bool may_be_title(cofi_text name)
+{
+    for (size_t i = 0; i < name.size; i++)
+        if ((name.bytes[i] < '0' || name.bytes[i] > '9') && name.bytes[i] != '.')
+            return true;
+    return false;
+}
+
+locale_t enter_utf8(void)
+{
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    return utf8 ? uselocale(utf8) : NULL;
+}
+
+void leave_utf8(locale_t before)
+{
+    if (before)
+        freelocale(uselocale(before));
+}
+
 static cofi_text between(const char *start, const char *end)
 {
     while (start < end && *start == ' ')

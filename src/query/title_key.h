@@ -6,6 +6,8 @@
 
 #include <cofi/store.h>
 
+#include <locale.h>
+
 enum { MOST_TITLE_KEYS = 8 };
 
 typedef struct {
@@ -22,7 +24,14 @@ typedef struct {
     char bytes[3 * COFI_MAX_ID_BYTES + ID_SLACK];
 } title_keys;
 
-/* Letters beyond ASCII count only while the thread's locale is a UTF-8 one. */
+/* A number is only ever an id, or an unknown id could be taken for a film. */
+bool may_be_title(cofi_text name);
+
+/* Titles are UTF-8, whatever locale the caller has. These switch the thread to that, and back. */
+locale_t enter_utf8(void);
+void leave_utf8(locale_t before);
+
+/* Letters beyond ASCII count only between those two. */
 void title_keys_of(cofi_text title, title_keys *keys);
 
 /* Takes a year without brackets off the end of a name, and returns it, or 0. */
