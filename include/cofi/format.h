@@ -1,6 +1,6 @@
 /* Values as text, whatever the locale. A call returns the end of its text, and adds no zero. */
-#ifndef COFI_FORMAT_TEXT_H
-#define COFI_FORMAT_TEXT_H
+#ifndef COFI_FORMAT_H
+#define COFI_FORMAT_H
 
 #include <cofi/common.h>
 

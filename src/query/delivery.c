@@ -93,9 +93,8 @@ static cofi_choice choice_for(const delivery *delivery, hit hit)
     const uint64_t *wanted = delivery->wanted.data;
     const uint32_t *before = delivery->before.data;
     uint64_t below = wanted[hit.place / 64] & (((uint64_t)1 << hit.place % 64) - 1);
-    label found =
-        ((const label *)
-             delivery->labels.data)[before[hit.place / 64] + (size_t)__builtin_popcountll(below)];
+    const label *labels = delivery->labels.data;
+    label found = labels[before[hit.place / 64] + (size_t)__builtin_popcountll(below)];
     const char *id = (const char *)delivery->text.data + found.start;
     return (cofi_choice){{id, found.id_size}, {id + found.id_size, found.title_size}, hit.score};
 }

@@ -101,6 +101,11 @@ static bool check_options(evaluation *evaluation, cofi_error *error)
            fail(error, COFI_BAD_ARGUMENT, "the options for ranking need --top N, with N from 1");
 }
 
+static bool fits_baseline(const evaluation *evaluation)
+{
+    return !evaluation->options.no_baselines && evaluation->predicts;
+}
+
 static bool begin(evaluation *evaluation, const cofi_model *model, const test_set *test,
                   const cofi_eval_options *options, cofi_error *error)
 {
@@ -114,20 +119,17 @@ static bool begin(evaluation *evaluation, const cofi_model *model, const test_se
         return false;
     evaluation->job.held += test->held;
     const store *store = model->store;
-    bool ranks = evaluation->metrics.top, compares = !evaluation->options.no_baselines,
-         fits = compares && evaluation->predicts;
-    return scoring_open(&evaluation->scoring, model, &evaluation->job,
-                        (fits ? baseline_memory(store) : 0) +
-                            (ranks ? ranking_test_memory(store) : 0),
-                        compares ? baseline_thread_memory(store) : 0, error);
+    size_t shared = (fits_baseline(evaluation) ? baseline_memory(store) : 0) +
+                    (evaluation->metrics.top ? ranking_test_memory(store) : 0);
+    size_t per_thread = evaluation->options.no_baselines ? 0 : baseline_thread_memory(store);
+    return scoring_open(&evaluation->scoring, model, &evaluation->job, shared, per_thread, error);
 }
 
 static bool prepare(evaluation *evaluation, cofi_error *error)
 {
     const store *store = evaluation->model->store;
     const job *job = &evaluation->job;
-    bool ranks = evaluation->metrics.top,
-         fits = !evaluation->options.no_baselines && evaluation->predicts;
+    bool ranks = evaluation->metrics.top, fits = fits_baseline(evaluation);
     return (!(ranks || fits) || (evaluation->folder = folder_temporary(error))) &&
            (!fits || (evaluation->biases = baseline_fit(store, evaluation->folder, job,
                                                         &evaluation->scoring.granted, error))) &&

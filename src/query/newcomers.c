@@ -103,13 +103,13 @@ static int by_user_and_item(const void *left, const void *right)
     return x != y ? (x > y) - (x < y) : (a->row > b->row) - (a->row < b->row);
 }
 
-static bool sort_and_merge(newcomers *newcomers, const place *places, bool sums, cofi_error *error)
+static bool sort_and_merge(newcomers *newcomers, const place *places, cofi_error *error)
 {
     entry *entries = newcomers->entries.data, *end = entries;
     size_t count = newcomers->entries.size / sizeof *entries, known = 0;
     sort_key *keys = allocate(count, sizeof *keys, error);
     float *ratings = allocate(count, sizeof *ratings, error);
-    bool ok = keys && ratings;
+    bool ok = keys && ratings, sums = newcomers->store->record.info.counts;
     for (size_t i = 0; ok && i < count; i++) {
         keys[known] = (sort_key){{entries[i].of[USERS], places[entries[i].of[ITEMS]]}, (uint32_t)i};
         known += keys[known].of[ITEMS] != NOWHERE;
@@ -128,8 +128,18 @@ static bool sort_and_merge(newcomers *newcomers, const place *places, bool sums,
     return ok;
 }
 
-bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *ratings, bool sums,
-                    job *job, cofi_error *error)
+/* Where the model knows values and these rows have none, each is a clear liking. */
+static void take_as_likings(newcomers *newcomers)
+{
+    const cofi_store_info *known = &newcomers->store->record.info;
+    entry *entries = newcomers->entries.data;
+    for (size_t i = 0; i < newcomers->entries.size / sizeof *entries; i++)
+        entries[i].rating =
+            known->counts ? entries[i].rating * (float)known->mean : (float)known->max;
+}
+
+bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *ratings, job *job,
+                    cofi_error *error)
 {
     reading_in in = {newcomers, job};
     place *places = NULL;
@@ -137,17 +147,11 @@ bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *
     bool ok = read_all(&in, ratings, error) &&
               (places = allocate(in.items.size, sizeof *places, error)) &&
               lookup_places(store, ITEMS, &in.items, places, error) &&
-              account_for_unknown(&in, places, error) &&
-              sort_and_merge(newcomers, places, sums, error) &&
+              account_for_unknown(&in, places, error) && sort_and_merge(newcomers, places, error) &&
               (newcomers->tiles = allocate(store->grid.blocks[ITEMS], sizeof(tile), error));
     newcomers->has_ratings = !in.counts.lacks_ratings;
-    /* Where the model knows values and these rows have none, each is a clear liking. */
-    entry *entries = newcomers->entries.data;
-    const cofi_store_info *known = &store->record.info;
-    for (size_t i = 0;
-         ok && in.counts.lacks_ratings && i < newcomers->entries.size / sizeof *entries; i++)
-        entries[i].rating =
-            known->counts ? entries[i].rating * (float)known->mean : (float)known->max;
+    if (ok && in.counts.lacks_ratings)
+        take_as_likings(newcomers);
     job->held += held_bytes(newcomers);
     free(places);
     dictionary_free(&in.items);

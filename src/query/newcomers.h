@@ -20,9 +20,9 @@ typedef struct {
     buffer room;
 } newcomers;
 
-/* Repeats of a pair are added up if `sums`, and otherwise the last counts. Adds to `job->held`. */
-bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *ratings, bool sums,
-                    job *job, cofi_error *error);
+/* Of repeats, counts are added up and the last rating is kept. Adds to `job->held`. */
+bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *ratings, job *job,
+                    cofi_error *error);
 
 /* Fills `tiles`, and the counts in `rows`, for as many users from `first` on as that has rows. */
 bool newcomers_next(newcomers *newcomers, uint32_t first, factor_block rows, cofi_error *error);

@@ -104,8 +104,7 @@ cofi_status cofi_recommend_new(const cofi_model *model, const cofi_input *rating
     call call = {.delivery = {sink, context}};
     newcomers newcomers = {0};
     bool ok = serving_begin(&call.serving, model, options, error) &&
-              newcomers_read(&newcomers, model->store, ratings, model->info.store.counts,
-                             &call.serving.job, error) &&
+              newcomers_read(&newcomers, model->store, ratings, &call.serving.job, error) &&
               check_values(&model->settings, &newcomers, ratings, error) &&
               prepare(&call,
                       (serving_needs){fold_in_memory(model), newcomer_bytes(model),

@@ -1,7 +1,5 @@
 #include "query/score.h"
 
-#include "model/settings.h"
-
 #include <math.h>
 
 enum { PREFETCH_PAIRS = 12 };

@@ -3,8 +3,7 @@
 #define QUERY_SCORE_H
 
 #include "model/model.h"
-
-#include <math.h>
+#include "model/settings.h"
 
 /* Pairs are handed to threads in slices of this many. */
 enum { SLICE_PAIRS = 32 * 1024 };
@@ -30,7 +29,7 @@ scorer ranking_scorer(const factors *factors, const cofi_settings *settings, dou
 /* The prediction, from the sum of the mean, the biases and the product. */
 static inline float scorer_finish(const scorer *scorer, float sum)
 {
-    return scorer->gives_chance ? 1 / (1 + expf(-sum))
+    return scorer->gives_chance ? chance_of(sum)
            : sum < scorer->min  ? scorer->min
            : sum > scorer->max  ? scorer->max
                                 : sum;

@@ -1,6 +1,7 @@
 #include "query/shortlist.h"
 
 #include "base/arithmetic.h"
+#include "base/sort.h"
 #include "input/id_list.h"
 #include "query/near_matches.h"
 #include "store/listing.h"
@@ -106,12 +107,6 @@ void shortlist_close(shortlist *shortlist)
         free(owned[i]);
 }
 
-static int ascending(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 bool shortlist_rank(shortlist *shortlist, subjects batch, block_ranker *rank, void *context,
                     cofi_error *error)
 {
@@ -125,7 +120,7 @@ bool shortlist_rank(shortlist *shortlist, subjects batch, block_ranker *rank, vo
             *end++ = (uint64_t)batch.places[i] << 32 | i;
     }
     if (!is_sorted)
-        qsort(order, (size_t)(end - order), sizeof *order, ascending);
+        sort_keys(order, (size_t)(end - order));
     for (const uint64_t *next = order; next < end;) {
         uint32_t block = block_of((place)(*next >> 32));
         size_t count = 0;

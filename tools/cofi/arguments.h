@@ -1,6 +1,6 @@
 /* The command line. A command lists its options as a table that points at its own variables. */
-#ifndef COFI_ARGUMENTS_H
-#define COFI_ARGUMENTS_H
+#ifndef PROGRAM_ARGUMENTS_H
+#define PROGRAM_ARGUMENTS_H
 
 #include <cofi/cofi.h>
 

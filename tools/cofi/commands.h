@@ -1,6 +1,6 @@
 /* Each command gets the arguments from its own name on, and returns the exit status. */
-#ifndef COFI_COMMANDS_H
-#define COFI_COMMANDS_H
+#ifndef PROGRAM_COMMANDS_H
+#define PROGRAM_COMMANDS_H
 
 int convert_command(int argc, char **argv);
 int train_command(int argc, char **argv);

@@ -73,6 +73,11 @@ void console_clear(void)
     progress_bar_clear(&bar);
 }
 
+bool console_shows(const char *path)
+{
+    return strcmp(path, "-") == 0 && isatty(STDOUT_FILENO);
+}
+
 bool console_interrupted(void)
 {
     return caught_signal;

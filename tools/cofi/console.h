@@ -1,6 +1,6 @@
 /* Standard error, signals and the exit status: the program's side of a cofi_runtime. */
-#ifndef COFI_CONSOLE_H
-#define COFI_CONSOLE_H
+#ifndef PROGRAM_CONSOLE_H
+#define PROGRAM_CONSOLE_H
 
 #include <cofi/cofi.h>
 
@@ -14,6 +14,9 @@ __attribute__((format(printf, 1, 2))) void console_say(const char *format, ...);
 
 /* Clears the progress bar, so that results can go to the same terminal. */
 void console_clear(void);
+
+/* Whether output to `path` would be shown on a terminal. */
+bool console_shows(const char *path);
 
 bool console_interrupted(void);
 

@@ -1,6 +1,5 @@
 #include "arguments.h"
 #include "commands.h"
-#include "console.h"
 #include "results.h"
 
 #include <stdio.h>
@@ -17,16 +16,16 @@ static bool print_row(void *context, const cofi_gradient_row *row)
 {
     gradient_file *file = context;
     const char *side = row->is_item ? "item" : "user";
-    file->values[0] = (value)TEXT("side", side);
-    file->values[1] = (value){"id", VALUE_TEXT, .text = row->id};
-    file->values[2] = (value)REAL("bias", row->bias);
+    file->values[0] = TEXT("side", side);
+    file->values[1] = ID("id", row->id);
+    file->values[2] = REAL("bias", row->bias);
     for (int k = 0; k < row->rank; k++) {
         if (!file->keys[k][0])
             snprintf(file->keys[k], sizeof file->keys[k], "factor_%d", k + 1);
-        file->values[FIXED_COLUMNS + k] = (value)REAL(file->keys[k], row->factors[k]);
+        file->values[FIXED_COLUMNS + k] = REAL(file->keys[k], row->factors[k]);
     }
     results_row(&file->out, file->values);
-    return file->out.status == COFI_OK && !console_interrupted();
+    return results_carry_on(&file->out);
 }
 
 static cofi_status measure(const cofi_input *ratings, const char *parameters,

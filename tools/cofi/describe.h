@@ -1,5 +1,5 @@
-#ifndef COFI_DESCRIBE_H
-#define COFI_DESCRIBE_H
+#ifndef PROGRAM_DESCRIBE_H
+#define PROGRAM_DESCRIBE_H
 
 #include "results.h"
 

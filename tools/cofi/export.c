@@ -2,9 +2,6 @@
 #include "commands.h"
 #include "console.h"
 
-#include <string.h>
-#include <unistd.h>
-
 static bool carry_on(void *context, const cofi_progress *progress)
 {
     (void)context, (void)progress;
@@ -48,7 +45,7 @@ int export_command(int argc, char **argv)
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;
     /* A progress bar would get in among the rows. */
-    if (strcmp(given.output, "-") == 0 && isatty(STDOUT_FILENO))
+    if (console_shows(given.output))
         wanted.runtime.on_progress = carry_on;
 
     cofi_error error;

@@ -1,6 +1,6 @@
 /* Values as text. Whatever bytes an id has, they stay text in each format. */
-#ifndef COFI_FORMAT_H
-#define COFI_FORMAT_H
+#ifndef PROGRAM_FORMAT_H
+#define PROGRAM_FORMAT_H
 
 #include <cofi/store.h>
 

@@ -2,9 +2,6 @@
 #include "commands.h"
 #include "console.h"
 
-#include <string.h>
-#include <unistd.h>
-
 static cofi_status draw(const arguments *given, cofi_image *image, cofi_error *error)
 {
     cofi_model *models[COFI_MAX_PANELS] = {0};
@@ -35,7 +32,7 @@ int heatmap_command(int argc, char **argv)
     cofi_error error = {COFI_BAD_ARGUMENT, "a picture is not text: give -o FILE.png"};
     cofi_output *output = NULL;
     cofi_image image = {0};
-    cofi_status status = strcmp(given.output, "-") == 0 && isatty(STDOUT_FILENO)
+    cofi_status status = console_shows(given.output)
                              ? error.status
                              : cofi_output_open(given.output, &output, &error);
     if (status == COFI_OK)

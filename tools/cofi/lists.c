@@ -3,7 +3,6 @@
 #include "console.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 void list_options(option *table, cofi_list_options *list)
@@ -23,8 +22,9 @@ const char *const order_names[] = {"score", "rating", NULL};
 double popularity_for(int order, double given)
 {
     if (order && !isnan(given)) {
-        fputs("cofi: --by rating is --popularity 0, so give only one of them\n", stderr);
-        exit(EXIT_USAGE);
+        cofi_error error = {COFI_BAD_ARGUMENT,
+                            "--by rating is --popularity 0, so give only one of them"};
+        exit(console_finish(error.status, &error));
     }
     return order ? 0 : given;
 }
@@ -63,7 +63,7 @@ bool print_list(void *context, const cofi_list *list)
         values[4].text = list->choices[i].title;
         results_row(&printer->out, values);
     }
-    return printer->out.status == COFI_OK && !console_interrupted();
+    return results_carry_on(&printer->out);
 }
 
 int list_printer_finish(list_printer *printer, cofi_status status, cofi_error *error)

@@ -1,6 +1,6 @@
 /* What recommend and similar share: their options, and the printing of lists. */
-#ifndef COFI_LISTS_H
-#define COFI_LISTS_H
+#ifndef PROGRAM_LISTS_H
+#define PROGRAM_LISTS_H
 
 #include "arguments.h"
 #include "results.h"

@@ -14,14 +14,14 @@ static bool print_predictions(void *context, const cofi_prediction *predictions,
 {
     listing *listing = context;
     for (const cofi_prediction *next = predictions; next < predictions + count; next++) {
-        results_row(&listing->out, (value[]){{"user", VALUE_TEXT, .text = next->user},
-                                             {"item", VALUE_TEXT, .text = next->item},
+        results_row(&listing->out, (value[]){ID("user", next->user),
+                                             ID("item", next->item),
                                              SCORE("prediction", next->rating),
                                              {0}});
         listing->unseen += next->unseen;
     }
     listing->pairs += count;
-    return listing->out.status == COFI_OK && !console_interrupted();
+    return results_carry_on(&listing->out);
 }
 
 int predict_command(int argc, char **argv)

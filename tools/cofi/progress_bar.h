@@ -1,6 +1,6 @@
 /* One line on standard error, with the rate and the time left. All zeros is a fresh one. */
-#ifndef COFI_PROGRESS_BAR_H
-#define COFI_PROGRESS_BAR_H
+#ifndef PROGRAM_PROGRESS_BAR_H
+#define PROGRAM_PROGRESS_BAR_H
 
 #include <cofi/common.h>
 

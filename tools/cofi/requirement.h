@@ -1,6 +1,6 @@
 /* Conditions on a command's results, such as "rmse<=0.9,rmse<bias_rmse". */
-#ifndef COFI_REQUIREMENT_H
-#define COFI_REQUIREMENT_H
+#ifndef PROGRAM_REQUIREMENT_H
+#define PROGRAM_REQUIREMENT_H
 
 #include "results.h"
 

@@ -11,8 +11,7 @@ enum { COLUMN_WIDTH = 16, KEY_WIDTH = 19, TABLE_DIGITS = 5, FULL_DIGITS = 10 };
 
 cofi_status results_open(results *out, const char *path, bool json, cofi_error *error)
 {
-    bool on_terminal = strcmp(path, "-") == 0 && isatty(STDOUT_FILENO);
-    *out = (results){.format = json ? AS_JSON : on_terminal ? AS_TABLE : AS_CSV};
+    *out = (results){.format = json ? AS_JSON : console_shows(path) ? AS_TABLE : AS_CSV};
     return cofi_output_open(path, &out->output, error);
 }
 
@@ -106,6 +105,11 @@ void results_record(results *out, const value *values)
         at += sprintf(at, "%-*s", KEY_WIDTH, value->key);
         end(out, stpcpy(put_value(out, at, value), "\n"));
     }
+}
+
+bool results_carry_on(const results *out)
+{
+    return out->status == COFI_OK && !console_interrupted();
 }
 
 cofi_status results_close(results *out, cofi_status status, cofi_error *error)

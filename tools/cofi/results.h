@@ -1,6 +1,6 @@
 /* Results: an aligned table on a terminal, JSON lines on request, and otherwise CSV. */
-#ifndef COFI_RESULTS_H
-#define COFI_RESULTS_H
+#ifndef PROGRAM_RESULTS_H
+#define PROGRAM_RESULTS_H
 
 #include <cofi/cofi.h>
 
@@ -17,30 +17,13 @@ typedef struct {
     };
 } value;
 
-#define TEXT(key, string)                                   \
-    {                                                       \
-        key, VALUE_TEXT, .text = { string, strlen(string) } \
-    }
-#define WHOLE(key, number)                            \
-    {                                                 \
-        key, VALUE_WHOLE, .whole = (uint64_t)(number) \
-    }
-#define REAL(key, number)                 \
-    {                                     \
-        key, VALUE_REAL, .real = (number) \
-    }
-#define SCORE(key, number)                 \
-    {                                      \
-        key, VALUE_SCORE, .real = (number) \
-    } /* a float's worth of digits, fast */
-#define FLOAT(key, number)                 \
-    {                                      \
-        key, VALUE_FLOAT, .real = (number) \
-    } /* exactly */
-#define FLAG(key, truth)                 \
-    {                                    \
-        key, VALUE_FLAG, .flag = (truth) \
-    }
+#define TEXT(key, string) ((value){key, VALUE_TEXT, .text = {string, strlen(string)}})
+#define ID(key, id) ((value){key, VALUE_TEXT, .text = (id)})
+#define WHOLE(key, number) ((value){key, VALUE_WHOLE, .whole = (uint64_t)(number)})
+#define REAL(key, number) ((value){key, VALUE_REAL, .real = (number)})
+#define SCORE(key, number) ((value){key, VALUE_SCORE, .real = (number)}) /* seven digits, fast */
+#define FLOAT(key, number) ((value){key, VALUE_FLOAT, .real = (number)}) /* exactly */
+#define FLAG(key, truth) ((value){key, VALUE_FLAG, .flag = (truth)})
 
 enum { RESULTS_BUFFER_BYTES = 64 * 1024 };
 
@@ -66,6 +49,9 @@ void results_row(results *out, const value *values);
 void results_record(results *out, const value *values);
 
 void results_flush(results *out);
+
+/* For a sink to return: false once a write has failed, or a signal has come. */
+bool results_carry_on(const results *out);
 
 /* Commits the output if `status` is COFI_OK and every write went well. Returns the outcome. */
 cofi_status results_close(results *out, cofi_status status, cofi_error *error);

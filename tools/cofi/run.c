@@ -36,14 +36,14 @@ static void print_epoch(void *context, const cofi_epoch *epoch)
                        REAL("train_rmse", epoch->train_rmse)};
     value *next = &values[3];
     if (!isnan(epoch->validation_rmse) || out->format != AS_TABLE)
-        *next++ = (value)REAL("validation_rmse", epoch->validation_rmse);
+        *next++ = REAL("validation_rmse", epoch->validation_rmse);
     if (!isnan(epoch->cost))
-        *next++ = (value)REAL("cost", epoch->cost);
+        *next++ = REAL("cost", epoch->cost);
     if (team_gathered())
-        *next++ = (value)WHOLE("bytes_moved", epoch->bytes_moved);
+        *next++ = WHOLE("bytes_moved", epoch->bytes_moved);
     if (epoch->metric && strcmp(epoch->metric, "rmse") != 0) {
         snprintf(key, sizeof key, "validation_%s", epoch->metric);
-        *next = (value)REAL(key, epoch->validation);
+        *next = REAL(key, epoch->validation);
     }
     results_row(out, values);
     results_flush(out);

@@ -1,6 +1,6 @@
 /* What train, resume and update share. */
-#ifndef COFI_RUN_H
-#define COFI_RUN_H
+#ifndef PROGRAM_RUN_H
+#define PROGRAM_RUN_H
 
 #include "arguments.h"
 #include "results.h"

@@ -1,6 +1,6 @@
 /* The options that train and tune share. */
-#ifndef COFI_PROGRAM_SETTINGS_H
-#define COFI_PROGRAM_SETTINGS_H
+#ifndef PROGRAM_SETTINGS_H
+#define PROGRAM_SETTINGS_H
 
 #include "arguments.h"
 

@@ -7,7 +7,7 @@
 
 static value count_or_none(const char *key, uint64_t count, bool counted)
 {
-    return counted ? (value)WHOLE(key, count) : (value)REAL(key, NAN);
+    return counted ? WHOLE(key, count) : REAL(key, NAN);
 }
 
 static void describe_split(results *out, const cofi_split_summary *summary)

@@ -1,6 +1,6 @@
 /* What the program does when a launcher has started it on several processes. */
-#ifndef COFI_PROGRAM_TEAM_H
-#define COFI_PROGRAM_TEAM_H
+#ifndef PROGRAM_TEAM_H
+#define PROGRAM_TEAM_H
 
 #include <cofi/cofi.h>
 

@@ -19,8 +19,8 @@ static bool write_row(void *context, const model_row *row, cofi_error *error)
 
 static bool write_side(export *export, side side, cofi_error *error)
 {
-    table table = {export_part(export, error, "/%s_factors.csv", member_name(side)),
-                   (size_t) export->model->settings.rank, side == ITEMS && export->store->titles};
+    table table = {export_part(export, error, "/%s_factors.csv", member_name(side)), export->rank,
+                   side == ITEMS && export->store->titles};
     bool ok = table.out && writer_print(table.out, error, "%s%s,bias", member_name(side),
                                         table.titled ? ",name" : "");
     for (size_t k = 1; ok && k <= table.rank; k++)

@@ -127,5 +127,5 @@ cofi_status cofi_export_store(const cofi_store *store, const char *path,
 cofi_status cofi_export_model(const cofi_model *model, const char *path,
                               const cofi_export_options *options, cofi_error *error)
 {
-    return run(&(export){model->store, model, path, *options}, error);
+    return run(&(export){model->store, model, path, *options, (size_t)model->settings.rank}, error);
 }

@@ -22,6 +22,7 @@ typedef struct {
     const cofi_model *model; /* NULL when a store is exported */
     const char *path;
     cofi_export_options options;
+    size_t rank; /* of the model */
     job job;
     size_t spare; /* what export_plan left over */
     numbering numbers[SIDES];

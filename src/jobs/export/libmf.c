@@ -27,7 +27,7 @@ static bool write_next(model_text *text, const float *factors, float bias, cofi_
     char *at = writer_end(text->out);
     *at++ = text->side == USERS ? 'p' : 'q';
     at = stpcpy(put_whole(at, text->next++, ' '), "T ");
-    at = put_floats(at, factors, (size_t)text->export->model->settings.rank, ' ');
+    at = put_floats(at, factors, text->export->rank, ' ');
     return writer_keep_line(text->out, put_floats(at, folded, SIDES, ' '), error);
 }
 

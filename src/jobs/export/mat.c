@@ -165,7 +165,7 @@ static bool write_variables(mat_writing *mat, cofi_error *error)
 bool export_mat(export *export, cofi_error *error)
 {
     const cofi_model *model = export->model;
-    mat_writing mat = {export, export_file(export, error), (size_t)model->settings.rank,
+    mat_writing mat = {export, export_file(export, error), export->rank,
                        stride_for(model->settings.rank), model_scorer(model)};
     size_t items = export->options.predictions ? store_members(export->store, ITEMS) : 0;
     size_t item_bytes = items * (mat.stride + 1) * sizeof(float);

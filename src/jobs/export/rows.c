@@ -2,6 +2,7 @@
 #include "jobs/export/export.h"
 
 #include "base/arithmetic.h"
+#include "base/sort.h"
 #include "base/spool.h"
 
 /* In the spool, the factors, the id and the title follow. */
@@ -39,12 +40,6 @@ size_t rows_memory(const cofi_model *model)
            2 * spool_least_memory(blocks);
 }
 
-static int by_key(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static bool sort_block(void *context, const member_block *members, cofi_error *error)
 {
     sorting *sorting = context;
@@ -53,7 +48,7 @@ static bool sort_block(void *context, const member_block *members, cofi_error *e
         sorting->keys[row] =
             number_of(&sorting->export->numbers[members->side], &member) << BLOCK_BITS | row;
     }
-    qsort(sorting->keys, members->count, sizeof *sorting->keys, by_key);
+    sort_keys(sorting->keys, members->count);
 
     block_id id = {members->side, members->number};
     size_t row_bytes = (size_t)sorting->factors->shape.rank * sizeof(float);
@@ -117,8 +112,7 @@ static bool merge(sorting *sorting, size_t count, row_visitor *visit, void *cont
                          head.bias,
                          values};
         ok = (progress.done % 256 || job_progress(&export->job, progress, error)) &&
-             spool_read(&heap->cursor, values,
-                        (size_t) export->model->settings.rank * sizeof(float), error) &&
+             spool_read(&heap->cursor, values, export->rank * sizeof(float), error) &&
              spool_read(&heap->cursor, text, row.id.size + row.title.size, error) &&
              visit(context, &row, error) && advance(heap, count, 0, error);
     }

@@ -3,6 +3,7 @@
 
 #include "base/arithmetic.h"
 #include "jobs/heatmap/canvas.h"
+#include "jobs/round_step.h"
 
 #include <cofi/format.h>
 
@@ -93,11 +94,7 @@ static void choose_scale(drawing *drawing)
         low -= spread;
         high += spread;
     }
-    double rough = (high - low) / 6, power = exp10(floor(log10(rough)));
-    drawing->tick = power * (rough > 5 * power   ? 10
-                             : rough > 2 * power ? 5
-                             : rough > power     ? 2
-                                                 : 1);
+    drawing->tick = round_step((high - low) / 6);
     drawing->low = -reach_tick(-low, drawing->tick);
     drawing->high = reach_tick(high, drawing->tick);
 }

@@ -2,8 +2,8 @@
 #include "jobs/report/curve.h"
 
 #include "base/arithmetic.h"
-#include "jobs/report/histogram.h"
 #include "jobs/report/html.h"
+#include "jobs/round_step.h"
 #include "model/settings.h"
 #include "train/validation.h"
 

@@ -1,5 +1,7 @@
 #include "jobs/report/histogram.h"
 
+#include "jobs/round_step.h"
+
 #include <math.h>
 
 void histogram_extend(histogram *histogram, double from, double to, uint64_t count)
@@ -8,12 +10,6 @@ void histogram_extend(histogram *histogram, double from, double to, uint64_t cou
     histogram->from[group] = from;
     histogram->to[group] = to;
     histogram->counts[group] = count;
-}
-
-double round_step(double least)
-{
-    double power = least > 0 ? exp10(floor(log10(least))) : 1, digit = least / power;
-    return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
 }
 
 histogram histogram_of_counts(double most)

@@ -20,9 +20,6 @@ void histogram_extend(histogram *histogram, double from, double to, uint64_t cou
 /* For whole numbers with a heavy tail: groups that begin at 0, 1, 2, 5, 10, 20 and so on. */
 histogram histogram_of_counts(double most);
 
-/* The first of 1, 2 or 5 times a power of ten from `least` up, or 1 if that is 0. */
-double round_step(double least);
-
 /* The last group that begins at or below the value, or the first. */
 static inline size_t histogram_group(const histogram *histogram, double value)
 {

@@ -1,6 +1,7 @@
 #include "jobs/report/survey.h"
 
 #include "base/arithmetic.h"
+#include "jobs/round_step.h"
 #include "store/id_table.h"
 #include "store/listing.h"
 #include "store/tile_read.h"
