@@ -19,7 +19,9 @@ typedef struct {
     cofi_errors all;
     cofi_errors seen; /* where both the user and the item were in training */
     cofi_errors unseen_user, unseen_item;
-    cofi_errors by_mean, by_biases; /* baselines, over all the ratings */
+
+    bool has_baselines;             /* if not, the next three and `popular` were not measured */
+    cofi_errors by_mean, by_biases; /* over all the ratings */
     uint64_t trained_on;            /* pairs that are also among the model's own */
 
     int top;               /* the length of the lists, or 0 */
@@ -44,5 +46,17 @@ COFI_API cofi_eval_options cofi_eval_defaults(void);
 COFI_API cofi_status cofi_evaluate(const cofi_model *model, const cofi_input *test,
                                    const cofi_eval_options *options, cofi_metrics *metrics,
                                    cofi_error *error);
+
+typedef struct {
+    const char *name; /* "rmse", "popular_ndcg", ... */
+    double value;     /* NAN where there was nothing to measure */
+    bool is_count;
+} cofi_figure;
+
+enum { COFI_MAX_FIGURES = 32 };
+
+/* For showing metrics: lists those that apply to the model and the options, and counts them. */
+COFI_API size_t cofi_metrics_list(const cofi_metrics *metrics,
+                                  cofi_figure figures[COFI_MAX_FIGURES]);
 
 #endif

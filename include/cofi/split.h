@@ -5,7 +5,11 @@
 #include <cofi/store.h>
 
 /* Which pairs are tested first. */
-typedef enum { COFI_SPLIT_RANDOM, COFI_SPLIT_TIME } cofi_split_order;
+typedef enum {
+    COFI_SPLIT_USUAL, /* random, but by time if `after` is given */
+    COFI_SPLIT_RANDOM,
+    COFI_SPLIT_TIME, /* the latest */
+} cofi_split_order;
 
 COFI_API const char *const *cofi_split_order_names(void); /* in order, and ending in NULL */
 
@@ -17,7 +21,7 @@ typedef struct {
     /* At most one of these says how much is tested. With none, it is a tenth of the rows. */
     double test_fraction; /* of the rows, between 0 and 1; or NAN */
     int leave_out;        /* pairs of each user, who always keeps one for training; or 0 */
-    const char *after;    /* a time, for COFI_SPLIT_TIME: later pairs are tested; or NULL */
+    const char *after;    /* a time: later pairs are tested; or NULL */
 
     int64_t seed; /* also orders the pairs that have the same time */
     cofi_runtime runtime;

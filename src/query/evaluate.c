@@ -175,6 +175,7 @@ bool evaluate(const cofi_model *model, const test_set *test, const cofi_eval_opt
     folder_close(evaluation.folder);
 
     *metrics = evaluation.metrics;
+    metrics->has_baselines = !evaluation.options.no_baselines;
     metrics->all = errors_of(evaluation.all);
     metrics->seen = errors_of(evaluation.seen);
     metrics->unseen_user = errors_of(evaluation.unseen[USERS]);

@@ -104,6 +104,11 @@ def test_cost_and_split_are_the_programs(model: cofi.Model, frame: pd.DataFrame)
     assert Path("d").read_text() == Path("b").read_text()
 
 
+def test_a_split_after_a_time_goes_by_time() -> None:
+    rows = {"user": [1, 1, 2], "item": [1, 2, 1], "rating": [3, 4, 5], "time": [10, 20, 30]}
+    assert cofi.split(rows, "a", "b", after=15)["test_rows"] == 2
+
+
 def test_ctrl_c_leaves_a_checkpoint_that_resumes_exactly(frame: pd.DataFrame) -> None:
     def interrupt(epoch: cofi.Epoch) -> None:
         if epoch["epoch"] == 2:

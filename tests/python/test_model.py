@@ -28,7 +28,11 @@ def test_predictions_are_the_programs(model: cofi.Model) -> None:
 
 
 def test_metrics_are_the_programs(model: cofi.Model) -> None:
-    for options, keywords in (([], {}), (["--top", 5], {"top": 5})):
+    for options, keywords in (
+        ([], {}),
+        (["--top", 5], {"top": 5}),
+        (["--top", 5, "--no-baselines"], {"top": 5, "no_baselines": True}),
+    ):
         theirs = json.loads(program("eval", "m", TEST, "--json", *options))
         ours = model.evaluate(pd.read_csv(TEST), **keywords)  # type: ignore[arg-type]
         assert ours == pytest.approx({k: v for k, v in theirs.items() if v is not None}, rel=1e-5)

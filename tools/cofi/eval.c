@@ -5,66 +5,15 @@
 #include "requirement.h"
 
 #include <inttypes.h>
-#include <math.h>
 
-enum { MOST_VALUES = 48 };
-
-static value *append(value *end, bool wanted, const value *more)
+static void list_metrics(const cofi_metrics *metrics, value values[COFI_MAX_FIGURES + 1])
 {
-    for (; wanted && more->key; more++)
-        *end++ = *more;
-    return end;
-}
-
-static value *list_errors(value *end, const cofi_metrics *found, bool compares)
-{
-    bool of_chances = !isnan(found->all.log_loss);
-    end = append(end, true,
-                 (value[]){REAL("rmse", found->all.rmse), REAL("mae", found->all.mae), {0}});
-    end = append(end, of_chances,
-                 (value[]){REAL("log_loss", found->all.log_loss),
-                           REAL("accuracy", found->all.accuracy),
-                           {0}});
-    end = append(end, compares,
-                 (value[]){REAL("mean_rmse", found->by_mean.rmse),
-                           REAL("mean_mae", found->by_mean.mae),
-                           REAL("bias_rmse", found->by_biases.rmse),
-                           REAL("bias_mae", found->by_biases.mae),
-                           {0}});
-    end = append(end, compares && of_chances,
-                 (value[]){REAL("mean_log_loss", found->by_mean.log_loss),
-                           REAL("bias_log_loss", found->by_biases.log_loss),
-                           {0}});
-    return append(end, true,
-                  (value[]){REAL("seen_rmse", found->seen.rmse),
-                            REAL("unseen_user_rmse", found->unseen_user.rmse),
-                            REAL("unseen_item_rmse", found->unseen_item.rmse),
-                            {0}});
-}
-
-#define RANKING(prefix, of)                                                       \
-    REAL(prefix "recall", (of).recall), REAL(prefix "precision", (of).precision), \
-        REAL(prefix "ndcg", (of).ndcg), REAL(prefix "map", (of).map),             \
-        REAL(prefix "hit_rate", (of).hit_rate), REAL(prefix "coverage", (of).coverage)
-
-static void list_metrics(value *end, const cofi_metrics *found, bool compares)
-{
-    end = append(end, true,
-                 (value[]){WHOLE("ratings", found->all.ratings),
-                           WHOLE("unseen", found->all.ratings - found->seen.ratings),
-                           {0}});
-    end = isnan(found->all.rmse) ? end : list_errors(end, found, compares);
-    end = append(end, found->top,
-                 (value[]){WHOLE("top", found->top),
-                           WHOLE("ranked_users", found->ranked_users),
-                           RANKING("", found->ranking),
-                           {0}});
-    end = append(end, found->top && compares, (value[]){RANKING("popular_", found->popular), {0}});
-    end = append(end, true,
-                 (value[]){WHOLE("unseen_user", found->unseen_user.ratings),
-                           WHOLE("unseen_item", found->unseen_item.ratings),
-                           {0}});
-    *append(end, compares, (value[]){WHOLE("trained_on", found->trained_on), {0}}) = (value){0};
+    cofi_figure figures[COFI_MAX_FIGURES];
+    size_t count = cofi_metrics_list(metrics, figures);
+    for (size_t i = 0; i < count; i++)
+        values[i] = figures[i].is_count ? WHOLE(figures[i].name, figures[i].value)
+                                        : REAL(figures[i].name, figures[i].value);
+    values[count] = (value){0};
 }
 
 int eval_command(int argc, char **argv)
@@ -98,7 +47,7 @@ int eval_command(int argc, char **argv)
     cofi_error error;
     cofi_model *model = NULL;
     cofi_metrics metrics;
-    value values[MOST_VALUES];
+    value values[COFI_MAX_FIGURES + 1];
     cofi_status status = results_open(&out, given.output, given.json, &error);
     if (status == COFI_OK)
         status = cofi_model_open(given.folder, &given.runtime, &model, &error);
@@ -108,7 +57,7 @@ int eval_command(int argc, char **argv)
     if (status != COFI_OK)
         return results_finish(&out, status, &error);
 
-    list_metrics(values, &metrics, !wanted.no_baselines);
+    list_metrics(&metrics, values);
     results_record(&out, values);
     status = results_close(&out, status, &error);
     if (metrics.trained_on)

@@ -34,12 +34,11 @@ int split_command(int argc, char **argv)
 {
     cofi_split_options wanted = cofi_split_defaults();
     const char *train = NULL, *test = NULL;
-    int by = -1;
     const option options[] = {
         {"train", "FILE", OPTION_TEXT, &train, "where the training rows go", .required = true},
         {"test", "FILE", OPTION_TEXT, &test, "where the test rows go", .required = true},
-        {"by", "random|time", OPTION_CHOICE, &by, "test random pairs, or the latest (random)",
-         cofi_split_order_names()},
+        {"by", "random|time", OPTION_CHOICE, &wanted.by,
+         "test random pairs, or the latest (random)", cofi_split_order_names()},
         {"test-fraction", "F", OPTION_REAL, &wanted.test_fraction,
          "test this share of the rows (0.1)"},
         {"leave-out", "N", OPTION_COUNT, &wanted.leave_out,
@@ -54,7 +53,6 @@ int split_command(int argc, char **argv)
                    .reads_ratings = true, .options = options};
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;
-    wanted.by = by >= 0 ? (cofi_split_order)by : wanted.after ? COFI_SPLIT_TIME : wanted.by;
 
     /* The summary must not end up among the rows. */
     bool to_file = !is_standard_output(given.output);

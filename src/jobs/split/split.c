@@ -38,7 +38,7 @@ typedef struct {
 
 const char *const *cofi_split_order_names(void)
 {
-    static const char *const names[] = {"random", "time", NULL};
+    static const char *const names[] = {"usual", "random", "time", NULL};
     return names;
 }
 
@@ -49,7 +49,9 @@ cofi_split_options cofi_split_defaults(void)
 
 static bool check_options(split *split, cofi_error *error)
 {
-    const cofi_split_options *options = &split->options;
+    cofi_split_options *options = &split->options;
+    if (options->by == COFI_SPLIT_USUAL)
+        options->by = options->after ? COFI_SPLIT_TIME : COFI_SPLIT_RANDOM;
     if ((unsigned)options->by > COFI_SPLIT_TIME)
         return fail(error, COFI_BAD_ARGUMENT, "--by takes random or time");
     if (!isnan(options->test_fraction) + (options->leave_out != 0) + (options->after != NULL) > 1)

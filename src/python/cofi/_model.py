@@ -185,13 +185,7 @@ class Model:
     def evaluate(self, test: Source, **options: Unpack[_options.Evaluate]) -> dict[str, float]:
         """Errors and, with `top`, ranking metrics. What does not apply is left out."""
         with calling(options) as (monitor, keywords):
-            found = _native.evaluate(monitor, keywords, self._handle, as_source(test, keywords))
-        found["unseen"] = found["ratings"] - found.pop("seen")
-        if not found["top"]:
-            del found["top"], found["ranked_users"]
-        if options.get("no_baselines"):
-            del found["trained_on"]
-        return found
+            return _native.evaluate(monitor, keywords, self._handle, as_source(test, keywords))
 
     def recommend(
         self,

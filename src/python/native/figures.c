@@ -1,4 +1,4 @@
-/* The keys of results, named as in the program's JSON. */
+/* The keys of results. */
 #include "keywords.h"
 
 const field epoch_keys[] = {
@@ -39,42 +39,6 @@ const field model_info_keys[] = {
     {"complete", AS_FLAG, offsetof(cofi_info, complete)},
     {"being_replaced", AS_FLAG, offsetof(cofi_info, being_replaced)},
     {"digest", AS_CHARS, offsetof(cofi_info, digest)},
-    {0},
-};
-
-const field metrics_keys[] = {
-    {"ratings", AS_LONG, offsetof(cofi_metrics, all.ratings)},
-    {"seen", AS_LONG, offsetof(cofi_metrics, seen.ratings)},
-    {"unseen_user", AS_LONG, offsetof(cofi_metrics, unseen_user.ratings)},
-    {"unseen_item", AS_LONG, offsetof(cofi_metrics, unseen_item.ratings)},
-    {"trained_on", AS_LONG, offsetof(cofi_metrics, trained_on)},
-    {"rmse", AS_REAL, offsetof(cofi_metrics, all.rmse)},
-    {"mae", AS_REAL, offsetof(cofi_metrics, all.mae)},
-    {"log_loss", AS_REAL, offsetof(cofi_metrics, all.log_loss)},
-    {"accuracy", AS_REAL, offsetof(cofi_metrics, all.accuracy)},
-    {"mean_rmse", AS_REAL, offsetof(cofi_metrics, by_mean.rmse)},
-    {"mean_mae", AS_REAL, offsetof(cofi_metrics, by_mean.mae)},
-    {"mean_log_loss", AS_REAL, offsetof(cofi_metrics, by_mean.log_loss)},
-    {"bias_rmse", AS_REAL, offsetof(cofi_metrics, by_biases.rmse)},
-    {"bias_mae", AS_REAL, offsetof(cofi_metrics, by_biases.mae)},
-    {"bias_log_loss", AS_REAL, offsetof(cofi_metrics, by_biases.log_loss)},
-    {"seen_rmse", AS_REAL, offsetof(cofi_metrics, seen.rmse)},
-    {"unseen_user_rmse", AS_REAL, offsetof(cofi_metrics, unseen_user.rmse)},
-    {"unseen_item_rmse", AS_REAL, offsetof(cofi_metrics, unseen_item.rmse)},
-    {"top", AS_INT, offsetof(cofi_metrics, top)},
-    {"ranked_users", AS_LONG, offsetof(cofi_metrics, ranked_users)},
-    {"recall", AS_REAL, offsetof(cofi_metrics, ranking.recall)},
-    {"precision", AS_REAL, offsetof(cofi_metrics, ranking.precision)},
-    {"ndcg", AS_REAL, offsetof(cofi_metrics, ranking.ndcg)},
-    {"map", AS_REAL, offsetof(cofi_metrics, ranking.map)},
-    {"hit_rate", AS_REAL, offsetof(cofi_metrics, ranking.hit_rate)},
-    {"coverage", AS_REAL, offsetof(cofi_metrics, ranking.coverage)},
-    {"popular_recall", AS_REAL, offsetof(cofi_metrics, popular.recall)},
-    {"popular_precision", AS_REAL, offsetof(cofi_metrics, popular.precision)},
-    {"popular_ndcg", AS_REAL, offsetof(cofi_metrics, popular.ndcg)},
-    {"popular_map", AS_REAL, offsetof(cofi_metrics, popular.map)},
-    {"popular_hit_rate", AS_REAL, offsetof(cofi_metrics, popular.hit_rate)},
-    {"popular_coverage", AS_REAL, offsetof(cofi_metrics, popular.coverage)},
     {0},
 };
 

@@ -30,7 +30,7 @@ extern const field runtime_keys[], reading_keys[], run_keys[], train_keys[], upd
     similar_keys[], export_keys[];
 
 extern const field epoch_keys[], store_info_keys[], model_info_keys[], settings_keys[],
-    metrics_keys[], cost_result_keys[], split_summary_keys[], verified_keys[];
+    cost_result_keys[], split_summary_keys[], verified_keys[];
 
 /* A keyword that is absent or None leaves its field as it is. */
 bool take_keywords(call *call, const field *fields, void *to);

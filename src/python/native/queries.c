@@ -4,6 +4,8 @@
 #include "pile.h"
 #include "ratings.h"
 
+#include <math.h>
+
 typedef struct {
     call call;
     const cofi_model *model;
@@ -53,6 +55,22 @@ static cofi_status evaluate(call *call)
     return cofi_evaluate(job->model, &job->test, &job->options, &job->metrics, &call->error);
 }
 
+static PyObject *metrics_to_dict(const cofi_metrics *metrics)
+{
+    cofi_figure figures[COFI_MAX_FIGURES], *end = figures + cofi_metrics_list(metrics, figures);
+    PyObject *dict = PyDict_New();
+    for (const cofi_figure *figure = figures; dict && figure < end; figure++) {
+        if (isnan(figure->value))
+            continue;
+        PyObject *value =
+            (figure->is_count ? PyLong_FromDouble : PyFloat_FromDouble)(figure->value);
+        if (!value || PyDict_SetItemString(dict, figure->name, value) != 0)
+            Py_CLEAR(dict);
+        Py_XDECREF(value);
+    }
+    return dict;
+}
+
 PyObject *native_evaluate(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     evaluating job = {.options = cofi_eval_defaults()};
@@ -60,7 +78,7 @@ PyObject *native_evaluate(PyObject *Py_UNUSED(module), PyObject *arguments)
     bool ok = BEGIN(&job.call, arguments, "O&O", unwrap_model, &job.model, &source) &&
               take_input(&job.call, source, &job.test) &&
               take_keywords(&job.call, eval_keys, &job.options) && call_run(&job.call, evaluate);
-    return call_end(&job.call, ok ? fields_to_dict(metrics_keys, &job.metrics) : NULL);
+    return call_end(&job.call, ok ? metrics_to_dict(&job.metrics) : NULL);
 }
 
 typedef struct {
