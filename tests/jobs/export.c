@@ -232,3 +232,10 @@ Test(export_model, refuses_what_does_not_fit_and_leaves_nothing)
     expect_failure("cofi export m -o out", 1, "damaged");
     succeed("test ! -e out");
 }
+
+Test(export_model, syncs_every_file_before_it_names_the_first)
+{
+    make_ratings("r.csv", 30, 20, 100);
+    succeed("cofi train r.csv -o m && FAULT='log 0' cofi-faulty export m -o out 2> log");
+    cr_assert_str_eq(succeed("sed /^rename/q log | grep '^sync.*csv' | sort -u | wc -l"), "3\n");
+}

@@ -105,8 +105,11 @@ static cofi_status run(export *export, cofi_error *error)
     export_format *write = choose_format(export, error);
     bool ok =
         write && job_begin(&export->job, &export->options.runtime, error) && write(export, error);
+
+    /* Whatever can fail for want of space does so before any file has its name. */
     for (size_t i = 0; ok && i < export->file_count; i++)
-        ok = writer_flush(export->files[i], error);
+        ok = writer_flush(export->files[i], error) &&
+             cofi_output_sync(export->files[i]->output, error) == COFI_OK;
 
     /* The file that the caller named is the first, and appears after its keys. */
     for (size_t i = export->file_count; i-- > 0;) {
