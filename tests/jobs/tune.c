@@ -43,3 +43,11 @@ Test(tune, uses_the_metric_of_the_solver_on_any_threads)
     cr_assert_str_eq(succeed("head -n 1 one; ls -A cofi-*"), "ndcg,standard_error,folds\n");
     expect_failure("cofi tune r.csv --folds 1", 2, "--folds must be");
 }
+
+Test(tune, keeps_the_settings_in_a_command_with_many_inputs)
+{
+    make_ratings("r.csv", 100, 50, 1000);
+    succeed("tail -n +2 r.csv | split -l 10 - one-part-of-the-ratings-");
+    assert_contains(succeed("cofi tune one-part-* --trials 1 --folds 2 --rank 3"),
+                    "cofi train INPUT... --rank 3 -o tuned.model");
+}

@@ -40,16 +40,26 @@ static void put_if_searched(command *command, const char *option, double given, 
         put_word(command, option, number);
 }
 
-static command command_for(const arguments *given, const cofi_settings *fixed,
-                           const cofi_settings *found)
+static bool is_for_tune_alone(const char *option)
+{
+    static const char *const names[] = {"folds", "trials", "json", "output",
+                                        "quiet", "force",  NULL};
+    const char *const *name = names;
+    while (*name && strcmp(*name, option) != 0)
+        name++;
+    return *name;
+}
+
+static command command_on(const cofi_input *input, const arguments *given,
+                          const cofi_settings *fixed, const cofi_settings *found)
 {
     command made = {0};
-    put_word(&made, "cofi train ", given->input.path);
-    for (size_t i = 0; i < given->input.more_count; i++)
-        put_word(&made, " ", given->input.more_paths[i]);
+    put_word(&made, "cofi train ", input->path);
+    for (size_t i = 0; i < input->more_count; i++)
+        put_word(&made, " ", input->more_paths[i]);
     for (size_t i = 0; i < given->typed_count; i++) {
         const char *name = given->typed[i].name;
-        if (strstr(" folds trials json output quiet force ", name))
+        if (is_for_tune_alone(name))
             continue;
         put_word(&made, " --", name);
         if (given->typed[i].value)
@@ -64,6 +74,16 @@ static command command_for(const arguments *given, const cofi_settings *fixed,
     put_if_searched(&made, " --confidence ", fixed->confidence, found->confidence);
     put_word(&made, " -o ", "tuned.model");
     return made;
+}
+
+/* Where the inputs are too many to list, it is they that give way, and not the settings. */
+static command command_for(const arguments *given, const cofi_settings *fixed,
+                           const cofi_settings *found)
+{
+    command whole = command_on(&given->input, given, fixed, found);
+    return whole.size + 1 < sizeof whole.text
+               ? whole
+               : command_on(&(cofi_input){"INPUT..."}, given, fixed, found);
 }
 
 static void print_table(results *out, const arguments *given, const cofi_settings *fixed,
