@@ -17,6 +17,18 @@
  *         fprintf(stderr, "%s\n", error.message);
  *     cofi_model_close(model);
  *
+ * The headers follow the way that data flows:
+ *
+ *     common.h                         errors, limits and progress, for every call
+ *     store.h, table.h                 ratings in files or in memory, and the store
+ *     split.h, synth.h                 test sets, and generated ratings
+ *     train.h, settings.h, team.h      training, and resuming it
+ *     tune.h, update.h, cost.h         choosing settings, new ratings, and the objective
+ *     model.h, recommend.h, factors.h  predictions, top-N lists, and what was learned
+ *     evaluate.h, report.h, heatmap.h  how good a model is
+ *     inspect.h, export.h              what a folder holds, and other programs' formats
+ *     output.h, format.h               for writing results as the program does
+ *
  * Start an options struct from its cofi_*_defaults() where there is one, and otherwise from zeros.
  * A pointer may be NULL only where that is stated. A call that fails to open something gives NULL.
  * The library never prints, exits or installs signal handlers, and it has no mutable globals.

@@ -16,8 +16,7 @@ typedef struct {
 
 typedef struct {
     cofi_model_kind model; /* for parameters in a file */
-    /* NAN is the model's own, or 0 for a file. Giving only one of the first two sets the other to
-     * 0. */
+    /* NAN is the model's own, or 0 for a file. Otherwise they are as in cofi_settings. */
     double lambda, lambda_per_rating, lambda_bias;
     cofi_runtime runtime;
     cofi_device device;

@@ -31,12 +31,11 @@ typedef struct {
 } cofi_metrics;
 
 typedef struct {
-    bool no_baselines; /* they and `trained_on` take a few passes over the training ratings */
-    int top;           /* also measures lists this long; 0 is none, but 10 for an implicit model */
-    double relevant_from; /* the least value of a relevant item; NAN is any */
-    const char
-        *candidates;   /* a file of pairs, or of items: only those and the relevant are ranked */
-    double popularity; /* as in cofi_recommend_options */
+    bool no_baselines;      /* saves a few passes over the training ratings */
+    int top;                /* also measures lists this long; 0 is none, or 10 if implicit */
+    double relevant_from;   /* the least value of a relevant item; NAN is any */
+    const char *candidates; /* a file of pairs or items: only those and the relevant are ranked */
+    double popularity;      /* as in cofi_recommend_options */
     cofi_runtime runtime;
 } cofi_eval_options;
 

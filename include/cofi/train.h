@@ -25,8 +25,8 @@ typedef struct {
     /* Seconds between checkpoints. 0 is after each epoch; NAN is 30, or more to cost under 2%. */
     double checkpoint_every;
     void (*on_epoch)(void *context, const cofi_epoch *epoch); /* gets runtime.context */
-    cofi_team
-        *team; /* optional: it shares the work, and each process has the limits of `runtime` */
+    /* Optional. It shares the work, and each process has the limits of `runtime`. */
+    cofi_team *team;
 } cofi_run_options;
 
 typedef struct {

@@ -7,8 +7,7 @@
 enum { COFI_MAX_TRIALS = 256, COFI_MAX_FOLDS = 20 };
 
 typedef struct {
-    /* What is given here is kept. The rank, penalties, rate and confidence that are not are
-     * searched. */
+    /* The rank, penalties, rate and confidence are searched, unless they are given here. */
     cofi_settings settings;
     int folds;  /* 0 is 5 */
     int trials; /* settings to try, the defaults among them; 0 is 24, and 1 only cross-validates */

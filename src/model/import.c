@@ -92,7 +92,7 @@ typedef struct {
     dictionary ids;
     buffer values, moves;
     id_reader reader;
-} import;
+} importer;
 
 static int by_place(const void *left, const void *right)
 {
@@ -100,18 +100,18 @@ static int by_place(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static const float *values_of(const import *import, move move)
+static const float *values_of(const importer *importer, move move)
 {
-    return (const float *)import->values.data + move.number * import->width;
+    return (const float *)importer->values.data + move.number * importer->width;
 }
 
 static void set_row(void *context, side side, factor_block block, size_t row, const float *values)
 {
-    import *import = context;
-    const import_rule *rule = &import->rule;
-    size_t rank = import->width - 1;
+    importer *importer = context;
+    const import_rule *rule = &importer->rule;
+    size_t rank = importer->width - 1;
     float *factors = block.rows + row * block.stride;
-    import->matched[side]++;
+    importer->matched[side]++;
     if (rule->skips_unrated && block.terms[row].pace > 0 && block.terms[row].ratings == 0)
         return;
     for (size_t k = 0; k < rank; k++)
@@ -122,43 +122,43 @@ static void set_row(void *context, side side, factor_block block, size_t row, co
 }
 
 /* Takes the moves into one block off the front of those from `*next` to `end`. */
-static bool fill_block(import *import, const move **next, const move *end, cofi_error *error)
+static bool fill_block(importer *importer, const move **next, const move *end, cofi_error *error)
 {
-    block_id id = {import->side, block_of((*next)->to)};
+    block_id id = {importer->side, block_of((*next)->to)};
     factor_block block;
-    if (!factors_acquire(import->to, id, &block, error))
+    if (!factors_acquire(importer->to, id, &block, error))
         return false;
     for (; *next < end && block_of((*next)->to) == id.block; ++*next)
-        set_row(import, id.side, block, row_of((*next)->to), values_of(import, **next));
-    factors_release(import->to, id);
+        set_row(importer, id.side, block, row_of((*next)->to), values_of(importer, **next));
+    factors_release(importer->to, id);
     return true;
 }
 
-static bool place_batch(import *import, cofi_error *error)
+static bool place_batch(importer *importer, cofi_error *error)
 {
-    uint32_t count = import->ids.size;
-    move *moves = buffer_resize(&import->moves, count * sizeof *moves, error);
-    bool ok = moves && id_find(&import->reader, import->to->shape.store, import->side, &import->ids,
-                               &moves->to, sizeof *moves / sizeof moves->to, error);
+    uint32_t count = importer->ids.size;
+    move *moves = buffer_resize(&importer->moves, count * sizeof *moves, error);
+    bool ok = moves && id_find(&importer->reader, importer->to->shape.store, importer->side,
+                               &importer->ids, &moves->to, sizeof *moves / sizeof moves->to, error);
     move *end = moves;
     for (uint32_t number = 0; ok && number < count; number++) {
         move next = {moves[number].to, number};
-        const float *values = values_of(import, next);
-        if (next.to != NOWHERE && import->sort)
-            ok = row_sort_place(import->sort, import->side, next.to, values, error);
+        const float *values = values_of(importer, next);
+        if (next.to != NOWHERE && importer->sort)
+            ok = row_sort_place(importer->sort, importer->side, next.to, values, error);
         else if (next.to != NOWHERE)
             *end++ = next;
-        else if (import->rule.on_orphan)
-            ok = import->rule.on_orphan(import->rule.context, import->side,
-                                        dictionary_id(&import->ids, number), values,
-                                        values[import->width - 1], error);
+        else if (importer->rule.on_orphan)
+            ok = importer->rule.on_orphan(importer->rule.context, importer->side,
+                                          dictionary_id(&importer->ids, number), values,
+                                          values[importer->width - 1], error);
     }
     if (ok)
         qsort(moves, (size_t)(end - moves), sizeof *moves, by_place);
     for (const move *next = moves; ok && next < end;)
-        ok = fill_block(import, &next, end, error);
-    dictionary_clear(&import->ids);
-    import->values.size = 0;
+        ok = fill_block(importer, &next, end, error);
+    dictionary_clear(&importer->ids);
+    importer->values.size = 0;
     return ok;
 }
 
@@ -166,56 +166,58 @@ static bool place_batch(import *import, cofi_error *error)
 static bool take_row(void *context, side side, cofi_text id, const float *values, float bias,
                      cofi_error *error)
 {
-    import *import = context;
-    dictionary *ids = &import->ids;
-    size_t held = import->values.size + ids->text.size + ROW_OVERHEAD_BYTES * (size_t)ids->size;
-    if ((side != import->side || held >= import->batch_bytes) && !place_batch(import, error))
+    importer *importer = context;
+    dictionary *ids = &importer->ids;
+    size_t held = importer->values.size + ids->text.size + ROW_OVERHEAD_BYTES * (size_t)ids->size;
+    if ((side != importer->side || held >= importer->batch_bytes) && !place_batch(importer, error))
         return false;
-    import->side = side;
+    importer->side = side;
     const id_slot *slot = dictionary_intern(ids, id, error);
     float *kept =
-        slot ? buffer_resize(&import->values, ids->size * import->width * sizeof *kept, error)
+        slot ? buffer_resize(&importer->values, ids->size * importer->width * sizeof *kept, error)
              : NULL;
     if (kept)
-        *(float *)mempcpy(kept + slot->number * import->width, values,
-                          (import->width - 1) * sizeof *kept) = bias;
+        *(float *)mempcpy(kept + slot->number * importer->width, values,
+                          (importer->width - 1) * sizeof *kept) = bias;
     return kept;
 }
 
 /* Sorting costs about as much as a few more batches. */
-static bool needs_sorting(const import *import, const cofi_model *model)
+static bool needs_sorting(const importer *importer, const cofi_model *model)
 {
     const cofi_store_info *rows = &model->store->record.info;
-    size_t row_bytes = import->width * sizeof(float) + ROW_OVERHEAD_BYTES;
-    return import->rule.scratch &&
-           larger(rows->users, rows->items) * row_bytes > 4 * import->batch_bytes;
+    size_t row_bytes = importer->width * sizeof(float) + ROW_OVERHEAD_BYTES;
+    return importer->rule.scratch &&
+           larger(rows->users, rows->items) * row_bytes > 4 * importer->batch_bytes;
 }
 
-static bool take_model(import *import, const cofi_model *model, cofi_error *error)
+static bool take_model(importer *importer, const cofi_model *model, cofi_error *error)
 {
-    if (!needs_sorting(import, model))
-        return model_each_row(model, take_row, import, error);
-    size_t spare = import->batch_bytes - least_batch_bytes;
-    import->batch_bytes = least_batch_bytes;
-    import->sort = row_sort_create(import->to->shape, import->rule.scratch, spare, error);
-    return import->sort && model_each_row(model, row_sort_add, import->sort, error) &&
-           row_sort_by_hash(import->sort, take_row, import, error) && place_batch(import, error) &&
-           row_sort_by_block(import->sort, import->to, set_row, import, error);
+    if (!needs_sorting(importer, model))
+        return model_each_row(model, take_row, importer, error);
+    size_t spare = importer->batch_bytes - least_batch_bytes;
+    importer->batch_bytes = least_batch_bytes;
+    importer->sort = row_sort_create(importer->to->shape, importer->rule.scratch, spare, error);
+    return importer->sort && model_each_row(model, row_sort_add, importer->sort, error) &&
+           row_sort_by_hash(importer->sort, take_row, importer, error) &&
+           place_batch(importer, error) &&
+           row_sort_by_block(importer->sort, importer->to, set_row, importer, error);
 }
 
 bool import_rows(const given_rows *given, const factors *to, import_rule rule, size_t spare,
                  uint64_t matched[SIDES], cofi_error *error)
 {
-import import = {to, rule, smaller(least_batch_bytes + spare / 2, most_batch_bytes), (size_t) to->shape.rank + 1, matched };
+    importer importer = {to, rule, smaller(least_batch_bytes + spare / 2, most_batch_bytes),
+                         (size_t)to->shape.rank + 1, matched};
     matched[USERS] = matched[ITEMS] = 0;
-    bool ok = (given->model ? take_model(&import, given->model, error)
-                            : parameters_read(given->file, take_row, &import, error)) &&
-              place_batch(&import, error);
-    row_sort_close(import.sort);
-    dictionary_free(&import.ids);
-    buffer_free(&import.values);
-    buffer_free(&import.moves);
-    id_reader_free(&import.reader);
+    bool ok = (given->model ? take_model(&importer, given->model, error)
+                            : parameters_read(given->file, take_row, &importer, error)) &&
+              place_batch(&importer, error);
+    row_sort_close(importer.sort);
+    dictionary_free(&importer.ids);
+    buffer_free(&importer.values);
+    buffer_free(&importer.moves);
+    id_reader_free(&importer.reader);
     return ok && (matched[USERS] + matched[ITEMS] > 0 ||
                   fail(error, COFI_BAD_INPUT, "none of the ids in %s is among the ratings'",
                        given->path));

@@ -23,8 +23,7 @@ void given_rows_close(given_rows *given);
 bool given_rows_borrow(given_rows *given, const cofi_model *model, const char *name,
                        cofi_error *error);
 
-/* Takes the rank, the kind of model and of feedback from the rows, unless `settings` has its own.
- */
+/* Takes the rank, and the kind of model and of feedback, where `settings` leaves them open. */
 bool given_rows_settle(const given_rows *given, cofi_settings *settings, cofi_error *error);
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* A model that is open for queries. */
 #ifndef MODEL_MODEL_H
 #define MODEL_MODEL_H
 

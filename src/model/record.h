@@ -55,8 +55,7 @@ typedef struct {
     int full_epochs;           /* done by the last run that was no update */
     double damping;            /* the share of its pace that a row which was carried over lost */
     double noise;              /* and the share of a random start that it gained */
-    uint64_t
-        adapted_to; /* the ratings that the penalties were last adapted to; 0 if they were given */
+    uint64_t adapted_to;       /* the ratings when the penalties were last adapted, or 0 */
 } update_record;
 
 typedef struct {

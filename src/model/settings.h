@@ -1,3 +1,4 @@
+/* What settings mean: the families of solvers, the rules, the defaults, and what follows. */
 #ifndef MODEL_SETTINGS_H
 #define MODEL_SETTINGS_H
 

@@ -42,9 +42,9 @@ static void accumulate(const void *mean, open_row row, const segment *segment)
     *(average *)row.state = (average){so_far.total, so_far.count + (double)segment->list.count};
 }
 
-static bool finish(const void *mean, open_row row, double *unused)
+static bool finish(const void *mean, open_row row, double *sum)
 {
-    (void)unused;
+    (void)sum;
     average all = *(average *)row.state;
     row_terms_of(row, PARAMETERS)->bias =
         (float)((all.total - all.count * *(const double *)mean) / (all.count + penalty));

@@ -1,6 +1,5 @@
 #include "query/evaluate.h"
 
-#include "base/arithmetic.h"
 #include "model/settings.h"
 #include "query/baseline.h"
 #include "query/error_sums.h"

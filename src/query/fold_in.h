@@ -16,7 +16,7 @@ typedef struct {
     pairwise_fit pairwise;
 } fold_in;
 
-/* What folding in holds, and holds for each thread. */
+/* What folding in holds, and the state of one open row. */
 size_t fold_in_memory(const cofi_model *model);
 size_t fold_in_state_bytes(const cofi_model *model);
 

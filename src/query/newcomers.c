@@ -67,8 +67,7 @@ static bool read_all(reading_in *in, const cofi_input *ratings, cofi_error *erro
     return ok;
 }
 
-/* A title that one person mistyped is worth a second try. Other unknown items are to be expected.
- */
+/* A title that one person mistyped is worth a second try. Other unknown items are usual. */
 static bool account_for_unknown(const reading_in *in, const place *places, cofi_error *error)
 {
     const store *store = in->newcomers->store;
@@ -159,8 +158,7 @@ bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *
     return ok;
 }
 
-/* Shares the room out by the tiles' counts, with a run for each rating at most, and empties them.
- */
+/* Shares the room out by the tiles' counts, with a run for each rating, and empties them. */
 static bool make_room(newcomers *newcomers, size_t count, cofi_error *error)
 {
     size_t blocks = newcomers->store->grid.blocks[ITEMS], slots = count + blocks;

@@ -34,8 +34,7 @@ bool serving_prepare(serving *serving, serving_needs needs, cofi_error *error)
             granted.spare, error))
         return false;
 
-    /* A tile is used once, so more of them than keep the threads busy would only cost page faults.
-     */
+    /* A tile is used once, so more than keep the threads busy would only cost page faults. */
     sweep_plan plan = sweep_plan_for(shape, needs.row_state, granted.threads,
                                      granted.spare - (shortlist->most - 1) * each);
     plan.strip.cache[USERS] = plan.strip.cache[ITEMS] = 0;

@@ -33,8 +33,10 @@ bool shortlist_open(shortlist *shortlist, const store *store, side side,
 /* What each subject of a batch needs here. */
 size_t shortlist_subject_memory(const shortlist *shortlist);
 
-/* Then: reads what is allowed and denied, with the help of `spare` bytes, and makes room for
- * batches of at most `most`, or fewer if the lists are very long. */
+/*
+ * Then: reads what is allowed and denied, with the help of `spare` bytes, and makes room for
+ * batches of at most `most`, or fewer if the lists are very long.
+ */
 bool shortlist_reserve(shortlist *shortlist, size_t most, size_t spare, cofi_error *error);
 
 void shortlist_close(shortlist *shortlist);
@@ -45,8 +47,7 @@ static inline bool shortlist_admits(const shortlist *shortlist, place place, row
            terms.ratings >= (float)shortlist->options->least_ratings;
 }
 
-/* Calls `rank` for the subjects of each block, in order of their rows. Unknown ones are left out.
- */
+/* Calls `rank` for the known subjects of each block, in order of their rows. */
 typedef bool block_ranker(void *context, uint32_t block, const query *queries, size_t count,
                           cofi_error *error);
 bool shortlist_rank(shortlist *shortlist, subjects batch, block_ranker *rank, void *context,

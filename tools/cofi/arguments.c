@@ -54,7 +54,7 @@ static bool parse_choice(const char *text, const char *const *choices, int *choi
     return false;
 }
 
-/* A command has ids of one option only, so they can share an array. */
+/* No command accepts two such options together, so they can share an array. */
 static bool add_id(cofi_ids *ids, const char *text)
 {
     static cofi_text given[MOST_IDS];
@@ -249,7 +249,7 @@ static void add_shared(command_line *line)
                                    {"device-memory", "SIZE", OPTION_SIZE, &device->memory,
                                     "use at most SIZE of the GPU's memory"},
                                    {0}});
-    add_group(line, general + line->usage.has_no_json);
+    add_group(line, line->usage.has_no_json ? general + 1 : general);
 }
 
 void arguments_parse(int argc, char **argv, usage usage, arguments *parsed)

@@ -1,3 +1,4 @@
+/* The record that info gives, and convert. */
 #ifndef PROGRAM_DESCRIBE_H
 #define PROGRAM_DESCRIBE_H
 

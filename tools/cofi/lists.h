@@ -1,4 +1,4 @@
-/* What recommend and similar share: their options, and the printing of lists. */
+/* What the commands with top-N lists share: their options, and the printing of lists. */
 #ifndef PROGRAM_LISTS_H
 #define PROGRAM_LISTS_H
 
@@ -10,8 +10,9 @@ enum { LIST_OPTIONS = 4 };
 /* Fills the first LIST_OPTIONS of a table. */
 void list_options(option *table, cofi_list_options *list);
 
+extern const char *const order_names[]; /* the choices of --by */
+
 /* What --by and --popularity come to. Giving both is wrong usage, which exits. */
-extern const char *const order_names[];
 double popularity_for(int order, double given);
 
 typedef struct {

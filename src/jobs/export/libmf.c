@@ -8,8 +8,7 @@
 
 #include <inttypes.h>
 
-/* The text has a row for each number up to the highest, so ids beyond both limits are renumbered.
- */
+/* The text has a row for each number up to the highest, so ids past both limits are renumbered. */
 enum { MOST_ROWS_FOR_AN_ID = 100, ROWS_ALWAYS_ALLOWED = 1000 * 1000 };
 
 typedef struct {

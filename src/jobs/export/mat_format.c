@@ -5,6 +5,7 @@
 
 #include <matio.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { TAG_BYTES = 8, HEADER_TEXT_BYTES = 124 };
 

@@ -5,8 +5,6 @@
 #ifndef JOBS_EXPORT_MAT_FORMAT_H
 #define JOBS_EXPORT_MAT_FORMAT_H
 
-#include "jobs/export/writer.h"
-
 #include <cofi/store.h>
 
 /* MATLAB reads no variable with more data than this. */

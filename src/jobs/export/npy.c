@@ -1,8 +1,6 @@
 /* A model as a folder of NumPy arrays, with the id of each row beside them. */
 #include "jobs/export/export.h"
 
-#include "base/arithmetic.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -11,8 +9,7 @@ typedef struct {
     size_t rank;
 } arrays;
 
-/* Version 1.0: a Python literal, padded so that the data is aligned. `shape` is a tuple's inside.
- */
+/* Version 1.0: a Python literal, padded so that the data is aligned. `shape` has no brackets. */
 static bool begin_array(writer *out, const char *shape, cofi_error *error)
 {
     enum { HEADER_BYTES = 128, TEXT_BYTES = HEADER_BYTES - 10 };

@@ -205,8 +205,7 @@ static void write_samples(FILE *out, const page *page)
 {
     const cofi_store_info *store = &page->info->store;
     fputs("<h2>Sample recommendations</h2>\n<p>What <code>cofi recommend</code> gives a few users, "
-          "from the "
-          "less active to the more.</p>\n<div class='cards'>\n",
+          "from the less active to the more.</p>\n<div class='cards'>\n",
           out);
     for (size_t i = 0; i < page->samples.count; i++) {
         const user_sample *sample = &page->samples.users[i];

@@ -34,9 +34,8 @@ void write_histogram(FILE *out, headings headings, const histogram *histogram)
         most = larger(most, histogram->counts[group]);
     }
     fprintf(out,
-            "<div "
-            "class='card'><h3>%s</h3><table>\n<thead><tr><th>%s</th><th></th><th>%s</th></tr></"
-            "thead><tbody>\n",
+            "<div class='card'><h3>%s</h3><table>\n"
+            "<thead><tr><th>%s</th><th></th><th>%s</th></tr></thead><tbody>\n",
             headings.title, headings.groups, headings.counts);
     for (size_t group = first; group <= last; group++) {
         begin_row(out, histogram, group);
@@ -104,8 +103,8 @@ static void write_part(FILE *out, const char *name, cofi_errors errors, cofi_los
 static void begin_figures(FILE *out, const char *title, const char *first, const char *others)
 {
     fprintf(out,
-            "<div class='card'><h3>%s</h3><table "
-            "class='figures'>\n<thead><tr><th></th><th>%s</th>%s</tr></thead><tbody>\n",
+            "<div class='card'><h3>%s</h3><table class='figures'>\n"
+            "<thead><tr><th></th><th>%s</th>%s</tr></thead><tbody>\n",
             title, first, others);
 }
 

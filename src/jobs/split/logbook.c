@@ -28,7 +28,13 @@ bool logbook_open(logbook *logbook, folder *scratch, size_t memory, cofi_error *
 
 void logbook_close(logbook *logbook)
 {
-    logbook_stop_gathering(logbook);
+    for (int lane = 0; lane < logbook->lanes; lane++) {
+        pair_table_free(&logbook->slices[lane].pairs);
+        spool_cursor_free(&logbook->slices[lane].cursor);
+    }
+    free(logbook->slices);
+    logbook->slices = NULL;
+    logbook->lanes = 0;
     spool_close(logbook->notes);
     logbook->notes = NULL;
 }
@@ -75,17 +81,6 @@ bool logbook_start_gathering(logbook *logbook, allowance granted, cofi_error *er
         ok = pair_table_create(&slice->pairs, capacity, error);
     }
     return ok;
-}
-
-void logbook_stop_gathering(logbook *logbook)
-{
-    for (int lane = 0; lane < logbook->lanes; lane++) {
-        pair_table_free(&logbook->slices[lane].pairs);
-        spool_cursor_free(&logbook->slices[lane].cursor);
-    }
-    free(logbook->slices);
-    logbook->slices = NULL;
-    logbook->lanes = 0;
 }
 
 void slice_rewind(slice *slice)

@@ -43,13 +43,12 @@ size_t logbook_memory(void);
 size_t logbook_lane_memory(void);
 
 bool logbook_open(logbook *logbook, folder *scratch, size_t memory, cofi_error *error);
-void logbook_close(logbook *logbook);
+void logbook_close(logbook *logbook); /* may be called again */
 
 bool logbook_add(logbook *logbook, const uint64_t id[SIDES], uint64_t time, cofi_error *error);
 
 /* After the last row. The tables may share `granted.spare`. */
 bool logbook_start_gathering(logbook *logbook, allowance granted, cofi_error *error);
-void logbook_stop_gathering(logbook *logbook);
 
 /* Runs on several threads at once. */
 typedef bool slice_visitor(void *context, slice *slice, cofi_error *error);

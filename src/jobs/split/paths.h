@@ -1,3 +1,4 @@
+/* Keeps a split from writing over what it reads. */
 #ifndef JOBS_SPLIT_PATHS_H
 #define JOBS_SPLIT_PATHS_H
 

@@ -2,6 +2,9 @@
 
 #include "base/memory.h"
 
+/* A slot is 0, or a hash with these for its lowest bits. */
+enum { ROSTER_PRESENT = 1, ROSTER_TRAINED = 2, ROSTER_MARKS = 3 };
+
 bool roster_create(roster *roster, uint64_t most_ids, size_t memory, cofi_error *error)
 {
     size_t capacity = ROSTER_LEAST_BYTES / sizeof *roster->slots;

@@ -6,9 +6,6 @@
 
 #include <stdatomic.h>
 
-/* A slot is 0, or a hash with these for its lowest bits. */
-enum { ROSTER_PRESENT = 1, ROSTER_TRAINED = 2, ROSTER_MARKS = 3 };
-
 typedef struct {
     _Atomic uint64_t *slots;
     size_t capacity; /* a power of two */

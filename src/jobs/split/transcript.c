@@ -1,6 +1,5 @@
 #include "jobs/split/transcript.h"
 
-#include "base/arithmetic.h"
 #include "input/formats/columns.h"
 
 #include <cofi/format.h>

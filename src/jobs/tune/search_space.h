@@ -4,13 +4,8 @@
 
 #include <cofi/settings.h>
 
-enum {
-    RANK_AXIS,
-    LAMBDA_AXIS,
-    PER_RATING_AXIS,
-    STEP_AXIS,
-    AXES
-}; /* the last is the rate, or the confidence */
+/* The step is the learning rate, or for ials the confidence. */
+enum { RANK_AXIS, LAMBDA_AXIS, PER_RATING_AXIS, STEP_AXIS, AXES };
 
 /* From -1 to 1 along each axis is the usual range, and 0 is the default. */
 typedef struct {

@@ -1,7 +1,7 @@
 /*
  * Half of the trials spread about the defaults, and the rest about the best of those, all on the
- * first fold. Then the weaker half is dropped before each further fold (Jamieson and Talwalkar
- * 2016).
+ * first fold. Then the weaker half is dropped before each further fold: successive halving
+ * (Jamieson and Talwalkar 2016).
  */
 #include <cofi/tune.h>
 

@@ -1,6 +1,5 @@
 #include <cofi/update.h>
 
-#include "base/arithmetic.h"
 #include "input/id_list.h"
 #include "input/inputs.h"
 #include "jobs/update/update_plan.h"

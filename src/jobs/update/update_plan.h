@@ -1,3 +1,4 @@
+/* How long and how gently an update trains. */
 #ifndef JOBS_UPDATE_UPDATE_PLAN_H
 #define JOBS_UPDATE_UPDATE_PLAN_H
 
