@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "input/reader.h"
 #include "query/lookup.h"
+#include "query/near_matches.h"
+#include "query/title_key.h"
 
 #include <inttypes.h>
 
@@ -65,8 +67,7 @@ static bool read_all(reading_in *in, const cofi_input *ratings, cofi_error *erro
     return ok;
 }
 
-/* A title that one person mistyped is worth a second try. Other unknown items are to be expected.
- */
+/* A title that one person mistyped is worth a second try. Other unknown items are usual. */
 static bool account_for_unknown(const reading_in *in, const place *places, cofi_error *error)
 {
     const store *store = in->newcomers->store;
@@ -79,7 +80,7 @@ static bool account_for_unknown(const reading_in *in, const place *places, cofi_
     if (unknown == 0)
         return true;
     cofi_text name = dictionary_id(&in->items, first);
-    lookup_refuse(store, ITEMS, name, error);
+    refuse_unknown(store, ITEMS, name, error);
     if (error->status != COFI_BAD_INPUT || unknown == in->items.size ||
         (in->counts.lacks_users && store->titles && may_be_title(name)))
         return false;
@@ -101,13 +102,13 @@ static int by_user_and_item(const void *left, const void *right)
     return x != y ? (x > y) - (x < y) : (a->row > b->row) - (a->row < b->row);
 }
 
-static bool sort_and_merge(newcomers *newcomers, const place *places, bool sums, cofi_error *error)
+static bool sort_and_merge(newcomers *newcomers, const place *places, cofi_error *error)
 {
     entry *entries = newcomers->entries.data, *end = entries;
     size_t count = newcomers->entries.size / sizeof *entries, known = 0;
     sort_key *keys = allocate(count, sizeof *keys, error);
     float *ratings = allocate(count, sizeof *ratings, error);
-    bool ok = keys && ratings;
+    bool ok = keys && ratings, sums = newcomers->store->record.info.counts;
     for (size_t i = 0; ok && i < count; i++) {
         keys[known] = (sort_key){{entries[i].of[USERS], places[entries[i].of[ITEMS]]}, (uint32_t)i};
         known += keys[known].of[ITEMS] != NOWHERE;
@@ -126,8 +127,18 @@ static bool sort_and_merge(newcomers *newcomers, const place *places, bool sums,
     return ok;
 }
 
-bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *ratings, bool sums,
-                    job *job, cofi_error *error)
+/* Where the model knows values and these rows have none, each is a clear liking. */
+static void take_as_likings(newcomers *newcomers)
+{
+    const cofi_store_info *known = &newcomers->store->record.info;
+    entry *entries = newcomers->entries.data;
+    for (size_t i = 0; i < newcomers->entries.size / sizeof *entries; i++)
+        entries[i].rating =
+            known->counts ? entries[i].rating * (float)known->mean : (float)known->max;
+}
+
+bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *ratings, job *job,
+                    cofi_error *error)
 {
     reading_in in = {newcomers, job};
     place *places = NULL;
@@ -135,17 +146,11 @@ bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *
     bool ok = read_all(&in, ratings, error) &&
               (places = allocate(in.items.size, sizeof *places, error)) &&
               lookup_places(store, ITEMS, &in.items, places, error) &&
-              account_for_unknown(&in, places, error) &&
-              sort_and_merge(newcomers, places, sums, error) &&
+              account_for_unknown(&in, places, error) && sort_and_merge(newcomers, places, error) &&
               (newcomers->tiles = allocate(store->grid.blocks[ITEMS], sizeof(tile), error));
     newcomers->has_ratings = !in.counts.lacks_ratings;
-    /* Where the model knows values and these rows have none, each is a clear liking. */
-    entry *entries = newcomers->entries.data;
-    const cofi_store_info *known = &store->record.info;
-    for (size_t i = 0;
-         ok && in.counts.lacks_ratings && i < newcomers->entries.size / sizeof *entries; i++)
-        entries[i].rating =
-            known->counts ? entries[i].rating * (float)known->mean : (float)known->max;
+    if (ok && in.counts.lacks_ratings)
+        take_as_likings(newcomers);
     job->held += held_bytes(newcomers);
     free(places);
     dictionary_free(&in.items);
@@ -153,8 +158,7 @@ bool newcomers_read(newcomers *newcomers, const store *store, const cofi_input *
     return ok;
 }
 
-/* Shares the room out by the tiles' counts, with a run for each rating at most, and empties them.
- */
+/* Shares the room out by the tiles' counts, with a run for each rating, and empties them. */
 static bool make_room(newcomers *newcomers, size_t count, cofi_error *error)
 {
     size_t blocks = newcomers->store->grid.blocks[ITEMS], slots = count + blocks;

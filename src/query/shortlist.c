@@ -1,8 +1,9 @@
 #include "query/shortlist.h"
 
 #include "base/arithmetic.h"
+#include "base/sort.h"
 #include "input/id_list.h"
-#include "query/lookup.h"
+#include "query/near_matches.h"
 #include "store/listing.h"
 
 #include <inttypes.h>
@@ -25,7 +26,8 @@ static bool mark(void *context, subjects batch, cofi_error *error)
         if (batch.places[i] != NOWHERE)
             place_set_put(shortlist->barred, batch.places[i], marking->bars);
         else if (marking->unknown++ == 0)
-            lookup_refuse(shortlist->store, shortlist->side, batch.ids[i], &marking->first_unknown);
+            refuse_unknown(shortlist->store, shortlist->side, batch.ids[i],
+                           &marking->first_unknown);
     return true;
 }
 
@@ -105,12 +107,6 @@ void shortlist_close(shortlist *shortlist)
         free(owned[i]);
 }
 
-static int ascending(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 bool shortlist_rank(shortlist *shortlist, subjects batch, block_ranker *rank, void *context,
                     cofi_error *error)
 {
@@ -124,7 +120,7 @@ bool shortlist_rank(shortlist *shortlist, subjects batch, block_ranker *rank, vo
             *end++ = (uint64_t)batch.places[i] << 32 | i;
     }
     if (!is_sorted)
-        qsort(order, (size_t)(end - order), sizeof *order, ascending);
+        sort_keys(order, (size_t)(end - order));
     for (const uint64_t *next = order; next < end;) {
         uint32_t block = block_of((place)(*next >> 32));
         size_t count = 0;
@@ -142,10 +138,8 @@ void shortlist_count(shortlist *shortlist)
     for (size_t list = 0; list < lists->count; list++) {
         shortlist->summary.lists++;
         shortlist->summary.unknown += shortlist->unknown[list];
-        for (const hit *hit = hits_of(lists, list), *end = hit + lists->sizes[list]; hit < end;
-             hit++) {
-            shortlist->summary.distinct += !place_set_has(shortlist->chosen, hit->place);
-            place_set_put(shortlist->chosen, hit->place, true);
-        }
+        for (size_t i = 0; i < lists->sizes[list]; i++)
+            shortlist->summary.distinct +=
+                place_set_add(shortlist->chosen, hits_of(lists, list)[i].place);
     }
 }

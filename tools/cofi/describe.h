@@ -1,5 +1,6 @@
-#ifndef COFI_DESCRIBE_H
-#define COFI_DESCRIBE_H
+/* The record that info gives, and convert. */
+#ifndef PROGRAM_DESCRIBE_H
+#define PROGRAM_DESCRIBE_H
 
 #include "results.h"
 

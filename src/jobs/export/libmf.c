@@ -8,8 +8,7 @@
 
 #include <inttypes.h>
 
-/* The text has a row for each number up to the highest, so ids beyond both limits are renumbered.
- */
+/* The text has a row for each number up to the highest, so ids past both limits are renumbered. */
 enum { MOST_ROWS_FOR_AN_ID = 100, ROWS_ALWAYS_ALLOWED = 1000 * 1000 };
 
 typedef struct {
@@ -27,7 +26,7 @@ static bool write_next(model_text *text, const float *factors, float bias, cofi_
     char *at = writer_end(text->out);
     *at++ = text->side == USERS ? 'p' : 'q';
     at = stpcpy(put_whole(at, text->next++, ' '), "T ");
-    at = put_floats(at, factors, (size_t)text->export->model->settings.rank, ' ');
+    at = put_floats(at, factors, text->export->rank, ' ');
     return writer_keep_line(text->out, put_floats(at, folded, SIDES, ' '), error);
 }
 

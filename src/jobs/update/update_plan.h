@@ -1,5 +1,6 @@
-#ifndef JOBS_UPDATE_PLAN_H
-#define JOBS_UPDATE_PLAN_H
+/* How long and how gently an update trains. */
+#ifndef JOBS_UPDATE_UPDATE_PLAN_H
+#define JOBS_UPDATE_UPDATE_PLAN_H
 
 #include "model/record.h"
 

@@ -1,16 +1,11 @@
 /* The settings that a search may vary, as points around the defaults. */
-#ifndef JOBS_SEARCH_SPACE_H
-#define JOBS_SEARCH_SPACE_H
+#ifndef JOBS_TUNE_SEARCH_SPACE_H
+#define JOBS_TUNE_SEARCH_SPACE_H
 
 #include <cofi/settings.h>
 
-enum {
-    RANK_AXIS,
-    LAMBDA_AXIS,
-    PER_RATING_AXIS,
-    STEP_AXIS,
-    AXES
-}; /* the last is the rate, or the confidence */
+/* The step is the learning rate, or for ials the confidence. */
+enum { RANK_AXIS, LAMBDA_AXIS, PER_RATING_AXIS, STEP_AXIS, AXES };
 
 /* From -1 to 1 along each axis is the usual range, and 0 is the default. */
 typedef struct {
