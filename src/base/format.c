@@ -1,4 +1,4 @@
-#include <cofi/format.h>
+#include "base/format.h"
 
 #include "base/arithmetic.h"
 
@@ -22,6 +22,20 @@ static bool is_formula(cofi_text text)
     return !plain;
 }
 
+/* What only looks guarded is guarded too, so that no two texts give the same cell. */
+static bool needs_guard(cofi_text text)
+{
+    for (; text.size && *text.bytes == '\''; text.size--)
+        text.bytes++;
+    return is_formula(text);
+}
+
+cofi_text csv_without_guard(cofi_text cell)
+{
+    bool guarded = needs_guard(cell) && *cell.bytes == '\'';
+    return (cofi_text){cell.bytes + guarded, cell.size - guarded};
+}
+
 static char *put_cell(char *out, cofi_text text, bool guarded)
 {
     bool quoted = guarded || (text.size && *text.bytes == '#');
@@ -42,7 +56,7 @@ static char *put_cell(char *out, cofi_text text, bool guarded)
 
 char *cofi_format_csv(char *out, cofi_text text)
 {
-    return put_cell(out, text, is_formula(text));
+    return put_cell(out, text, needs_guard(text));
 }
 
 char *cofi_format_csv_exact(char *out, cofi_text text)

@@ -239,3 +239,21 @@ Test(export_model, syncs_every_file_before_it_names_the_first)
     succeed("cofi train r.csv -o m && FAULT='log 0' cofi-faulty export m -o out 2> log");
     cr_assert_str_eq(succeed("sed /^rename/q log | grep '^sync.*csv' | sort -u | wc -l"), "3\n");
 }
+
+Test(export_model, gives_back_ids_that_a_spreadsheet_would_run)
+{
+    write_file("r.csv", "a,=x,1\na,'=x,2\nb,''=x,3\nb,'x,4\nc,-1+1,5\nc,',3\n");
+    succeed("cofi train r.csv -o m --rank 2 && cofi export m -o out");
+    assert_contains(succeed("cat out/item_factors.csv"), "\n\"'=x\",");
+    succeed("cofi train r.csv -o n --init out/item_factors.csv --freeze items && cofi export n -o "
+            "again && cut -d, -f1,3- out/item_factors.csv > given && "
+            "cut -d, -f1,3- again/item_factors.csv | cmp - given");
+}
+
+Test(export_model, leaves_the_ids_of_another_table_as_they_are)
+{
+    write_file("r.csv", "a,'=x,1\n");
+    write_file("features.csv", "item,size\n'=x,2\n");
+    succeed("cofi train r.csv -o m --init features.csv --freeze items && cofi export m -o out");
+    assert_contains(succeed("cat out/item_factors.csv"), ",2\n");
+}
