@@ -108,29 +108,6 @@ void ranker_begin(ranker *ranker, ranking_rule rule, factor_block rows, const qu
         fill_lane(ranker, rows, number);
 }
 
-static bool is_worse(hit a, hit b)
-{
-    return a.score < b.score || (a.score == b.score && a.place > b.place);
-}
-
-/* A full list is a heap with its worst hit on top. This puts `sinking` in place of that at `at`. */
-static void sift_down(hit *heap, size_t size, size_t at, hit sinking)
-{
-    for (size_t child; (child = 2 * at + 1) < size; at = child) {
-        child += child + 1 < size && is_worse(heap[child + 1], heap[child]);
-        if (!is_worse(heap[child], sinking))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = sinking;
-}
-
-static void make_heap(hit *hits, size_t size)
-{
-    for (size_t at = size / 2; at-- > 0;)
-        sift_down(hits, size, at, hits[at]);
-}
-
 typedef struct {
     const ranker *ranker;
     size_t first_query;
@@ -141,23 +118,13 @@ static void consider(void *context, size_t lane, uint32_t row, float score)
 {
     const panel_work *work = context;
     const ranker *ranker = work->ranker;
-    size_t query = work->first_query + lane, length = ranker->lists->length;
+    size_t query = work->first_query + lane, list = ranker->queries[query].list;
     hit found = {ranker->rule.judge(ranker->rule.context, query, row, score),
                  place_at(ranker->block, row)};
     if (found.score == -INFINITY)
         return;
-    hit *hits = hits_of(ranker->lists, ranker->queries[query].list);
-    uint32_t *size = &ranker->lists->sizes[ranker->queries[query].list];
-    if (*size < length) {
-        hits[(*size)++] = found;
-        if (*size < length)
-            return;
-        make_heap(hits, length);
-    } else if (found.score > hits->score) {
-        sift_down(hits, length, 0, found);
-    }
-    if (hits->score >= 0 || !ranker->rule.shrinks)
-        work->floors[lane] = hits->score;
+    hit_lists_offer(ranker->lists, list, found);
+    work->floors[lane] = hit_to_beat(ranker->lists, list).score;
 }
 
 static void weigh_group(ranker *ranker, factor_block targets, size_t group)
@@ -200,20 +167,7 @@ void ranker_scan(ranker *ranker, uint32_t number, factor_block targets)
     }
 }
 
-static void sort_best_first(hit *hits, size_t size)
-{
-    for (make_heap(hits, size); size > 1;) {
-        hit last = hits[--size];
-        hits[size] = hits[0];
-        sift_down(hits, size, 0, last);
-    }
-}
-
 void ranker_end(ranker *ranker)
 {
-#pragma omp parallel for num_threads(threads_for(ranker))
-    for (size_t i = 0; i < ranker->count; i++) {
-        size_t list = ranker->queries[i].list;
-        sort_best_first(hits_of(ranker->lists, list), ranker->lists->sizes[list]);
-    }
+    hit_lists_sort(ranker->lists, ranker->queries, ranker->count, ranker->threads);
 }

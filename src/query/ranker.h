@@ -3,28 +3,8 @@
 #define QUERY_RANKER_H
 
 #include "kernels/kernels.h"
+#include "query/hit_lists.h"
 #include "store/store.h"
-
-typedef struct {
-    float score;
-    place place;
-} hit;
-
-typedef struct {
-    size_t count, length; /* lists, and the room in each */
-    hit *hits;
-    uint32_t *sizes;
-} hit_lists;
-
-static inline hit *hits_of(const hit_lists *lists, size_t list)
-{
-    return lists->hits + list * lists->length;
-}
-
-/* A row of the queries' block, and the list that is its. */
-typedef struct {
-    uint32_t row, list;
-} query;
 
 typedef struct {
     /* An offset of -INFINITY leaves the target out. */
@@ -33,7 +13,6 @@ typedef struct {
     float (*judge)(void *context, size_t query, uint32_t row, float score);
     void *context;
     bool unit_queries; /* scales each query to a norm of 1 */
-    bool shrinks;      /* `judge` moves scores towards 0, and does not merely drop them */
 } ranking_rule;
 
 typedef struct ranker ranker;

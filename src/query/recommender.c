@@ -1,6 +1,7 @@
 #include "query/recommender.h"
 
 #include "model/settings.h"
+#include "query/ranker.h"
 #include "query/score.h"
 
 #include <math.h>

@@ -2,8 +2,8 @@
 #ifndef QUERY_SHORTLIST_H
 #define QUERY_SHORTLIST_H
 
+#include "query/hit_lists.h"
 #include "query/place_set.h"
-#include "query/ranker.h"
 #include "query/subjects.h"
 #include "store/id_table.h"
 
