@@ -47,33 +47,38 @@ static void begin(const void *context, open_row row)
                row_factors(row, PARAMETERS));
 }
 
+/* Turns the first round's scores into errors, and adds up the cost and what the bias needs. */
+static void take_stock(const row_problem *problem, open_row row, const segment *segment,
+                       const float *weights, const float *targets, float *scores)
+{
+    descent *descent = row.state;
+    double cost = descent->cost, weight = descent->weight, total = descent->total;
+    for (size_t i = 0; i < segment->list.count; i++) {
+        scores[i] -= targets[i];
+        cost += weights[i] * scores[i] * scores[i];
+        weight += weights[i];
+        total += weights[i] * scores[i];
+    }
+    descent->cost = cost;
+    descent->weight = weight;
+    descent->total = total;
+    if (problem->learns_bias)
+        problem->kernels->add_rows(segment->list, weights, vector_of(row, COLUMNS));
+}
+
 static void accumulate(const void *context, open_row row, const segment *segment)
 {
     const row_problem *problem = context;
-    descent *descent = row.state;
+    bool is_first = ((const descent *)row.state)->round == 0;
     size_t count = segment->list.count;
     float weights[SEGMENT_RATINGS], targets[SEGMENT_RATINGS], scores[SEGMENT_RATINGS];
     float unit = 1 / sqrtf(problem->scale);
-    problem->pose(problem->context, row, segment, weights, descent->round ? NULL : targets);
+    problem->pose(problem->context, row, segment, weights, is_first ? targets : NULL);
     problem->kernels->dots(segment->list, vector_of(row, HEADING), scores);
     for (size_t i = 0; i < count; i++)
         scores[i] *= unit;
-    if (descent->round == 0) {
-        double cost = descent->cost, weight = descent->weight;
-        for (size_t i = 0; i < count; i++) {
-            scores[i] -= targets[i];
-            cost += weights[i] * scores[i] * scores[i];
-            weight += weights[i];
-        }
-        descent->cost = cost;
-        descent->weight = weight;
-        if (problem->learns_bias)
-            problem->kernels->add_rows(segment->list, weights, vector_of(row, COLUMNS));
-    }
-    double total = descent->total;
-    for (size_t i = 0; problem->learns_bias && descent->round == 0 && i < count; i++)
-        total += weights[i] * scores[i];
-    descent->total = total;
+    if (is_first)
+        take_stock(problem, row, segment, weights, targets, scores);
     for (size_t i = 0; i < count; i++)
         weights[i] *= scores[i] * unit;
     problem->kernels->add_rows(segment->list, weights, vector_of(row, PRODUCT));
