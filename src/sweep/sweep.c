@@ -11,7 +11,7 @@ struct sweep {
     strip *strip;
     char *states;
     size_t states_bytes;
-    uint32_t *cursors; /* for each thread, the next run of each tile */
+    uint32_t *cursors; /* for each thread, the next run of each tile, and then a list of tiles */
     size_t cursors_each;
 
     /* The rows under way. */
@@ -84,7 +84,7 @@ sweep *sweep_open(const factors *factors, sweep_plan plan, cofi_error *error)
     if (!sweep)
         return NULL;
     sweep->states_bytes = plan.states;
-    sweep->cursors_each = shape_plane_blocks(factors->shape) + ROW_FLOATS; /* a line apart */
+    sweep->cursors_each = 2 * shape_plane_blocks(factors->shape) + ROW_FLOATS; /* a line apart */
     if ((sweep->strip = strip_open(factors, plan.strip, error)) &&
         (plan.states == 0 || (sweep->states = allocate_pages(plan.states, error))) &&
         (sweep->cursors = allocate((size_t)plan.strip.threads * sweep->cursors_each,
@@ -132,22 +132,40 @@ static void pass_on(const row_task *task, open_row row, const segment *segment)
 }
 
 /*
+ * Lists the held tiles in which the row has a run, with their cursors at it. A thread's rows only
+ * go up. In sparse data a branch on each tile would often miss.
+ */
+static size_t find_runs(const strip *strip, uint32_t row, uint32_t *cursors, uint32_t *found)
+{
+    size_t count = 0;
+    for (uint32_t block = strip->first; block < strip->end; block++) {
+        const tile *tile = &strip->tiles[block];
+        uint32_t run = cursors[block];
+        if (run == tile->runs)
+            continue;
+        run += tile->rows[run] < row;
+        while (run < tile->runs && tile->rows[run] < row)
+            run++;
+        cursors[block] = run;
+        found[count] = block;
+        count += (size_t)((run < tile->runs) & (tile->rows[run] == row));
+    }
+    return count;
+}
+
+/*
  * Passes on the row's ratings in the group that is held, but leaves the last of them in `segment`.
- * Returns whether those are all. A thread's rows only go up.
+ * Returns whether those are all.
  */
 static bool gather(const sweep *sweep, open_row row, uint32_t *cursors, segment *segment)
 {
     const strip *strip = sweep->strip;
     bool is_whole = true;
     segment->list = (row_list){segment->rows, 0, shape_stride(strip->factors->shape)};
-    for (uint32_t block = strip->first; block < strip->end; block++) {
+    uint32_t *found = cursors + strip->end;
+    for (size_t i = 0, tiles = find_runs(strip, row.row, cursors, found); i < tiles; i++) {
+        uint32_t block = found[i], run = cursors[block];
         const tile *tile = &strip->tiles[block];
-        uint32_t run = cursors[block];
-        while (run < tile->runs && tile->rows[run] < row.row)
-            run++;
-        cursors[block] = run;
-        if (run == tile->runs || tile->rows[run] != row.row)
-            continue;
         for (size_t at = tile->starts[run], end = tile->starts[run + 1], count; at < end;
              at += count) {
             if (segment->list.count == SEGMENT_RATINGS) {
@@ -172,24 +190,8 @@ static bool holds_all(const strip *strip)
     return strip->first == 0 && holds_last(strip);
 }
 
-/* Returns whether the row wants its ratings again. */
-static bool finish_row(sweep *sweep, open_row row)
-{
-    double sum = 0;
-    bool again = sweep->task->finish(sweep->task->context, row, &sum);
-    sweep->done[row.row] = !again;
-    sweep->sums[row.row] = sum;
-    return again;
-}
-
-static void share(const row_task *task, const open_row *rows, size_t count)
-{
-    if (task->share)
-        task->share(task->context, rows, count);
-}
-
 /*
- * Short rows wait in a bundle, each with all its ratings in one segment. That gives the other
+ * Short rows wait in a bundle, each with all its held ratings in one segment. That gives the other
  * side's rows time to arrive, and further rounds have nothing to gather.
  */
 typedef struct {
@@ -198,42 +200,54 @@ typedef struct {
     size_t count;
 } bundle;
 
-static void finish_bundle(sweep *sweep, bundle *bundle)
+/* Returns how many of the rows want their ratings again now. */
+static size_t end_round(sweep *sweep, const open_row *rows, size_t count)
 {
-    for (size_t left = bundle->count; left > 0;) {
-        open_row open[BUNDLE_ROWS];
-        size_t count = 0;
+    const row_task *task = sweep->task;
+    size_t again = 0;
+    if (!holds_last(sweep->strip))
+        return 0;
+    if (task->share)
+        task->share(task->context, rows, count);
+    for (size_t i = 0; i < count; i++) {
+        double sum = 0;
+        sweep->done[rows[i].row] = !task->finish(task->context, rows[i], &sum);
+        sweep->sums[rows[i].row] = sum;
+        again += !sweep->done[rows[i].row];
+    }
+    return holds_all(sweep->strip) ? again : 0;
+}
+
+static void empty_bundle(sweep *sweep, bundle *bundle)
+{
+    open_row open[BUNDLE_ROWS];
+    size_t count;
+    do {
+        count = 0;
         for (size_t i = 0; i < bundle->count; i++)
             if (!sweep->done[bundle->rows[i].row])
                 pass_on(sweep->task, open[count++] = bundle->rows[i], &bundle->segments[i]);
-        share(sweep->task, open, count);
-        for (size_t i = 0; i < count; i++)
-            left -= !finish_row(sweep, open[i]);
-    }
+    } while (end_round(sweep, open, count) > 0);
     bundle->count = 0;
 }
 
 static void advance_row(sweep *sweep, open_row row, uint32_t *cursors, bundle *bundle)
 {
-    const strip *strip = sweep->strip;
-    const row_task *task = sweep->task;
     segment *segment = &bundle->segments[bundle->count];
-    if (sweep->first_round && strip->first == 0) {
+    if (sweep->first_round && sweep->strip->first == 0) {
         sweep->done[row.row] = false;
-        task->begin(task->context, row);
+        sweep->task->begin(sweep->task->context, row);
     } else if (sweep->done[row.row]) {
         return;
     }
     do {
-        if (gather(sweep, row, cursors, segment) && holds_all(strip)) {
-            bundle->rows[bundle->count++] = row;
+        if (gather(sweep, row, cursors, segment)) {
+            bundle->rows[bundle->count] = row;
+            bundle->count += segment->list.count > 0 || holds_last(sweep->strip);
             return;
         }
-        pass_on(task, row, segment);
-        if (!holds_last(strip))
-            return;
-        share(task, &row, 1);
-    } while (finish_row(sweep, row) && holds_all(strip));
+        pass_on(sweep->task, row, segment);
+    } while (end_round(sweep, &row, 1) > 0);
 }
 
 static size_t state_size(const sweep *sweep)
@@ -268,9 +282,9 @@ static void advance_rows(sweep *sweep, uint32_t first, uint32_t end)
                                    sweep->states + slot * state_size(sweep)},
                         cursors, &bundle);
             if (bundle.count == bundled)
-                finish_bundle(sweep, &bundle);
+                empty_bundle(sweep, &bundle);
         }
-        finish_bundle(sweep, &bundle);
+        empty_bundle(sweep, &bundle);
         set_float_mode(mode);
     }
 }
