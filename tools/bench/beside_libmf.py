@@ -3,10 +3,11 @@
 
 import itertools
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from programs import Argument, Cofi, Libmf, parser_for, report
+from programs import Argument, Cofi, Libmf, compare, parser_for, report, timed
 from shapes import Split
 
 TIMED_EPOCHS = 10
@@ -43,43 +44,45 @@ def tune_libmf(libmf: Libmf, data: Split) -> tuple[float, list[Argument]]:
     return rmse, [*options, "-t", count]
 
 
-def tune_cofi(cofi: Cofi, data: Split, target: float) -> tuple[float, list[Argument]]:
-    """The shortest run that reaches `target`, with its test RMSE."""
-    for epochs in range(2, MOST_EPOCHS + 1):
-        trials = []
-        for rate, per_row, per_rating in itertools.product([0.15, 0.25], [6, 12], [0.01, 0.02]):
-            options: list[Argument] = ["--rank", RANK, "--epochs", epochs, "--learning-rate", rate]
-            options += ["--lambda", per_row, "--lambda-per-rating", per_rating]
-            run = cofi.train(data.store, *options, "--validate", data.test)
-            trials.append((run.lines[-1]["validation_rmse"], options))
-        best = min(trials, key=lambda trial: trial[0])
-        if best[0] <= target:
-            return best
+def shortest_run(cofi: Cofi, data: Split, target: float) -> tuple[float, list[Argument]]:
+    """The fewest epochs that reach `target` with no other setting, and their test RMSE."""
+    for epochs in range(1, MOST_EPOCHS + 1):
+        options: list[Argument] = ["--rank", RANK, "--epochs", epochs]
+        run = cofi.train(data.store, *options, "--validate", data.test)
+        if (rmse := run.lines[-1]["validation_rmse"]) <= target:
+            return rmse, options
     raise SystemExit(f"cofi did not reach {target} in {MOST_EPOCHS} epochs")
 
 
 def compare_convergence(cofi: Cofi, libmf: Libmf, data: Split, repeats: int) -> None:
     target, their_options = tune_libmf(libmf, data)
-    reached, our_options = tune_cofi(cofi, data, target)
-    ours, theirs = [], []
-    for _ in range(repeats):
-        ours.append(cofi.train(data.store, *our_options).training_seconds())
-        theirs.append(sum(seconds for seconds, _ in libmf.train(data.train, *their_options)))
+    reached, our_options = shortest_run(cofi, data, target)
     report(f"LIBMF tuned: RMSE {target:.4f}", " ".join(map(str, their_options)))
-    report(f"cofi tuned: RMSE {reached:.4f}", " ".join(map(str, our_options)))
-    report(
+    report(f"cofi: RMSE {reached:.4f}", " ".join(map(str, our_options)))
+    compare(
         "training time to LIBMF's best RMSE",
-        f"cofi {median(ours):.2f} s, LIBMF {median(theirs):.2f} s: "
-        f"{median(theirs) / median(ours):.1f}x",
+        lambda: cofi.train(data.store, *our_options).training_seconds(),
+        {"LIBMF": lambda: sum(seconds for seconds, _ in libmf.train(data.train, *their_options))},
+        repeats,
     )
     untuned = cofi.train(data.store, "--validate", data.test)
     report("cofi with no options", f"RMSE {untuned.lines[-1]['validation_rmse']:.4f}")
 
 
+def compare_commands(cofi: Cofi, libmf: Libmf, data: Split, rank: int, repeats: int) -> None:
+    save = partial(libmf.save, data.train, data.train.with_suffix(".libmf"), "-k", rank, "-t", 20)
+    compare(
+        f"text to saved model, rank {rank}, 20 epochs",
+        lambda: cofi.train(data.train, "--rank", rank, "--epochs", 20).seconds,
+        {"LIBMF": lambda: timed(save)},
+        repeats,
+    )
+
+
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("libmf", type=Path, help="the path of LIBMF's mf-train")
-    parser.add_argument("--no-tuning", action="store_true", help="time the epochs only")
+    parser.add_argument("--no-tuning", action="store_true", help="leave out the race to the best RMSE")
     given = parser.parse_args()
     cofi, libmf = (
         Cofi(given.cofi.resolve(), given.threads),
@@ -91,6 +94,8 @@ def main() -> None:
         csr, csc = (store[key] / store["ratings"] for key in ["csr_bytes", "csc_bytes"])
         report("bytes a rating", f"CSR {csr:.2f}, CSC {csc:.2f}")
         compare_epochs(cofi, libmf, data, given.repeats)
+        for rank in (32, 128):
+            compare_commands(cofi, libmf, data, rank, given.repeats)
         if not given.no_tuning:
             compare_convergence(cofi, libmf, data, given.repeats)
 

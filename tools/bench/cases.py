@@ -169,18 +169,18 @@ def lists(b: Bench) -> Iterator[Case]:
             implicit(rank, users, recommend),
         )
 
-    def neighbours(shrink: int) -> Case:
+    def neighbours(shrink: int, theirs: dict[str, Measure]) -> Case:
         return Case(
             f"similar --all --shrink {shrink}",
             b.command("similar", b.model(), "--all", "--shrink", shrink),
             stopwatch(lambda: b.loaded().similar(shrink=shrink, threads=b.threads)),
-            implicit(32, items, lambda model, some: model.similar_items(some, 10)),
+            theirs,
         )
 
     yield all_users("sgd", 32)
     yield all_users("ials", 100)
-    yield neighbours(0)
-    yield neighbours(50)
+    yield neighbours(0, implicit(32, items, lambda model, some: model.similar_items(some, 10)))
+    yield neighbours(50, {"implicit": lambda: peers.shared_raters(b.pattern, b.threads)})
     user, item = (b.shape.ids % (1, 1)).split(",")
     yield Case(
         "recommend --user",

@@ -63,6 +63,13 @@ def bpr_epoch(ratings: Any, rank: int, count: int) -> float:
     return seconds[0]
 
 
+def shared_raters(ratings: Any, count: int) -> float:
+    """Each item's neighbours by their shared raters, which a shrunk cosine has to count too."""
+    from implicit.nearest_neighbours import CosineRecommender
+
+    return timed(lambda: CosineRecommender(10, count).fit(ratings.astype(float), False))
+
+
 def myfm_sweep(ratings: Any, rank: int) -> float:
     from myfm import MyFMRegressor
 

@@ -26,6 +26,7 @@ SHAPES = {
     ),
     "sparse": Shape(1_000_000, 300_000, 5_000_000, "96M", ids="reader-%012d,B%09d"),
     "25M": Shape(162_541, 59_047, 25_000_095, "96M"),
+    "tenth": Shape(48_019, 17_770, 10_048_051, "128M"),  # of the next, to show how time grows
     "netflix": Shape(480_189, 17_770, 100_480_507, "128M"),
 }
 

@@ -30,7 +30,7 @@ def within(budget: str, case: Case) -> float:
 
 
 def figure(number: float, unit: str = "") -> str:
-    return f"{'-' if math.isnan(number) else f'{number:.3g}{unit}':>9}"
+    return f"{'-' if math.isnan(number) else f'{number:.3g}{unit}':>10}"
 
 
 def measure(bench: Bench, case: Case, with_peers: bool, repeats: int) -> None:
@@ -59,7 +59,7 @@ def main() -> None:
     program = Cofi(given.cofi.resolve(), given.threads)
     libmf = Libmf(given.libmf.resolve(), given.threads)
     logging.getLogger("cofi").setLevel("ERROR")
-    report("", "".join(f"{title:>9}" for title in ("program", "budget", "Python", "peer")))
+    report("", "".join(f"{title:>10}" for title in ("program", "budget", "Python", "peer")))
     for name in given.shapes:
         with tempfile.TemporaryDirectory(dir=given.scratch) as scratch, peers.threads(
             given.threads
