@@ -2,11 +2,18 @@
 #ifndef COFI_OUTPUT_H
 #define COFI_OUTPUT_H
 
-#include <cofi/common.h>
+#include <cofi/store.h>
 
 typedef struct cofi_output cofi_output;
 
-/* "-" is standard output. That, a pipe and a device are written as they come. */
+/* Refuses a `path` that leads, by any name, to a file that `input` reads. */
+COFI_API cofi_status cofi_output_check(const char *path, const cofi_input *input,
+                                       cofi_error *error);
+
+/*
+ * "-" is standard output. That, a pipe and a device are written as they come. The files of a store
+ * or a model are refused.
+ */
 COFI_API cofi_status cofi_output_open(const char *path, cofi_output **output, cofi_error *error);
 
 /* Not buffered: write large pieces. */

@@ -174,6 +174,15 @@ bool folder_is_own_name(const char *name)
     return number_in(name) > 0;
 }
 
+bool folder_kind_at(const char *path, folder_kind *kind, cofi_error *error)
+{
+    file *found = file_open(NULL, path, O_RDONLY | O_DIRECTORY, error);
+    *kind = FOLDER_OTHER;
+    bool ok = found ? manifest_kind(found, kind, error) : error->status != COFI_NO_MEMORY;
+    file_close(found);
+    return ok;
+}
+
 file *folder_scratch(folder *folder, cofi_error *error)
 {
     char name[FILE_NAME_BYTES];

@@ -36,6 +36,9 @@ void folder_new_name(folder *folder, const char *suffix, char name[FILE_NAME_BYT
 /* Whether folder_new_name could have made `name`. Such a name cannot lead out of its folder. */
 bool folder_is_own_name(const char *name);
 
+/* FOLDER_OTHER for whatever is not a store or a model, and for a path that leads nowhere. */
+bool folder_kind_at(const char *path, folder_kind *kind, cofi_error *error);
+
 /* A file with no name, which the system removes however the process ends. Any thread may ask. */
 file *folder_scratch(folder *folder, cofi_error *error);
 

@@ -1,9 +1,13 @@
 #include <cofi/output.h>
 
+#include "base/folder.h"
 #include "base/memory.h"
 #include "base/staging.h"
 
+#include <libgen.h>
 #include <limits.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +15,22 @@ struct cofi_output {
     file *file;
     staging *staging; /* NULL for a stream */
 };
+
+/* Other names in a store or a model are the user's: cofi neither reads nor removes them. */
+static bool spares_folders(const char *path, cofi_error *error)
+{
+    char resolved[PATH_MAX];
+    folder_kind kind;
+    if (!realpath(path, resolved))
+        snprintf(resolved, sizeof resolved, "%s", path);
+    const char *name = basename(resolved);
+    if (strcmp(name, MANIFEST_NAME) != 0 && !folder_is_own_name(name))
+        return true;
+    return folder_kind_at(dirname(resolved), &kind, error) &&
+           (kind == FOLDER_OTHER ||
+            fail(error, COFI_BAD_ARGUMENT, "%s is part of a %s, and cannot be an output", path,
+                 folder_kind_name(kind)));
+}
 
 static bool open_target(cofi_output *output, const char *path, cofi_error *error)
 {
@@ -37,7 +57,7 @@ static bool open_target(cofi_output *output, const char *path, cofi_error *error
 cofi_status cofi_output_open(const char *path, cofi_output **output, cofi_error *error)
 {
     *output = allocate(1, sizeof **output, error);
-    if (*output && open_target(*output, path, error))
+    if (*output && spares_folders(path, error) && open_target(*output, path, error))
         return COFI_OK;
     cofi_output_close(*output);
     *output = NULL;

@@ -75,6 +75,8 @@ static const char *store_value(const option *option, const char *text)
         *(bool *)option->target = true;
         return NULL;
     case OPTION_TEXT:
+    case OPTION_INPUT:
+    case OPTION_OUTPUT:
         *(const char **)option->target = text;
         return *text ? NULL : "a name";
     case OPTION_COUNT:
@@ -252,6 +254,23 @@ static void add_shared(command_line *line)
     add_group(line, line->usage.has_no_json ? general + 1 : general);
 }
 
+static const char *path_of(const option *option, option_type type)
+{
+    return option->type == type ? *(const char **)option->target : NULL;
+}
+
+/* Exits if `output` would take the place of a file that the command reads. */
+static void protect_inputs(const command_line *line, const char *output)
+{
+    cofi_error error;
+    cofi_status status = cofi_output_check(output, &line->parsed->input, &error);
+    for (size_t i = 0; status == COFI_OK && i < line->count; i++)
+        status = cofi_output_check(output, &(cofi_input){path_of(&line->options[i], OPTION_INPUT)},
+                                   &error);
+    if (status != COFI_OK)
+        exit(console_finish(status, &error));
+}
+
 void arguments_parse(int argc, char **argv, usage usage, arguments *parsed)
 {
     command_line line = {.usage = usage, .parsed = parsed};
@@ -266,5 +285,10 @@ void arguments_parse(int argc, char **argv, usage usage, arguments *parsed)
         console_say("out of memory");
         exit(EXIT_FAILURE);
     }
+    if (!usage.writes_folder)
+        protect_inputs(&line, parsed->output);
+    for (size_t i = 0; i < line.count; i++)
+        if (path_of(&line.options[i], OPTION_OUTPUT))
+            protect_inputs(&line, path_of(&line.options[i], OPTION_OUTPUT));
     console_attach(&parsed->runtime, parsed->quiet);
 }

@@ -9,6 +9,8 @@ enum { MOST_OPTIONS = 64 };
 typedef enum {
     OPTION_FLAG,   /* bool */
     OPTION_TEXT,   /* const char * */
+    OPTION_INPUT,  /* likewise, for a file that is read */
+    OPTION_OUTPUT, /* likewise, for a file that is written */
     OPTION_COUNT,  /* int, from 1 */
     OPTION_LONG,   /* int64_t or uint64_t, from 0 */
     OPTION_REAL,   /* double */
@@ -55,6 +57,7 @@ typedef struct {
     bool has_reading_options; /* even without those operands */
     bool ratings_are_optional;
     bool makes_store;
+    bool writes_folder; /* -o is a store or a model */
     bool has_no_json;
     cofi_device *device; /* for a command that can use a GPU */
     const option *options;

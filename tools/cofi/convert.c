@@ -7,7 +7,10 @@ int convert_command(int argc, char **argv)
     arguments given;
     usage usage = {"INPUT...",
                    "Turn rows of user, item and rating into a compressed store. INPUT may be -.",
-                   .output = "DATA", .reads_ratings = true, .makes_store = true};
+                   .output = "DATA",
+                   .writes_folder = true,
+                   .reads_ratings = true,
+                   .makes_store = true};
     arguments_parse(argc, argv, usage, &given);
 
     results out;

@@ -48,14 +48,14 @@ int cost_command(int argc, char **argv)
     cofi_cost_options wanted = cofi_cost_defaults();
     const char *parameters = NULL, *gradient = NULL;
     const option options[] = {
-        {"init", "PARAMS", OPTION_TEXT, &parameters, "a model, or a .mat file with X and Theta",
+        {"init", "PARAMS", OPTION_INPUT, &parameters, "a model, or a .mat file with X and Theta",
          .required = true},
         {"model", "biased|plain|item-mean", OPTION_CHOICE, &wanted.model, "for a .mat file (plain)",
          cofi_model_kind_names()},
         {"lambda", "L", OPTION_REAL, &wanted.lambda, "as for train (the model's, or 0)"},
         {"lambda-per-rating", "L", OPTION_REAL, &wanted.lambda_per_rating, "likewise"},
         {"lambda-bias", "L", OPTION_REAL, &wanted.lambda_bias, "likewise"},
-        {"gradient", "FILE", OPTION_TEXT, &gradient, "write the gradient here, as CSV"},
+        {"gradient", "FILE", OPTION_OUTPUT, &gradient, "write the gradient here, as CSV"},
         {0},
     };
     arguments given;

@@ -30,7 +30,7 @@ int eval_command(int argc, char **argv)
          "also measure top-N lists (10 for an implicit model)"},
         {"relevant-from", "R", OPTION_REAL, &wanted.relevant_from,
          "count only test ratings of R or more as relevant"},
-        {"candidates", "FILE", OPTION_TEXT, &wanted.candidates,
+        {"candidates", "FILE", OPTION_INPUT, &wanted.candidates,
          "rank only these pairs and the relevant ones, or only these items"},
         {"by", "score|rating", OPTION_CHOICE, &by_rating, "as for recommend (score)", order_names},
         {"popularity", "W", OPTION_REAL, &wanted.popularity, "likewise"},

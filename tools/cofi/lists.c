@@ -11,8 +11,8 @@ void list_options(option *table, cofi_list_options *list)
         {"number", "N", OPTION_COUNT, &list->length, "at most N in each list (10)", .letter = 'n'},
         {"min-ratings", "N", OPTION_COUNT, &list->least_ratings,
          "only those with at least N ratings"},
-        {"allow", "FILE", OPTION_TEXT, &list->allow.path, "only those that FILE lists"},
-        {"deny", "FILE", OPTION_TEXT, &list->deny.path, "none that FILE lists"},
+        {"allow", "FILE", OPTION_INPUT, &list->allow.path, "only those that FILE lists"},
+        {"deny", "FILE", OPTION_INPUT, &list->deny.path, "none that FILE lists"},
     };
     memcpy(table, options, sizeof options);
 }

@@ -32,10 +32,10 @@ int recommend_command(int argc, char **argv)
     option options[] = {
         [LIST_OPTIONS] = {"user", "ID", OPTION_IDS, &users, "for this user; it may be given again",
                           .is_subject = true},
-        {"users", "FILE", OPTION_TEXT, &users.path, "for the users that FILE lists",
+        {"users", "FILE", OPTION_INPUT, &users.path, "for the users that FILE lists",
          .is_subject = true},
         {"all", NULL, OPTION_FLAG, &all, "for every user", .is_subject = true},
-        {"ratings", "FILE", OPTION_TEXT, &ratings,
+        {"ratings", "FILE", OPTION_INPUT, &ratings,
          "for someone new, from rows of item and rating, or for many, with a user column",
          .is_subject = true},
         {"include-seen", NULL, OPTION_FLAG, &wanted.include_seen, "keep what the user has rated"},

@@ -16,7 +16,7 @@ option checkpoint_option(cofi_run_options *options)
 
 option validate_option(const char **path)
 {
-    return (option){"validate", "FILE", OPTION_TEXT, path,
+    return (option){"validate", "FILE", OPTION_INPUT, path,
                     "measure the model on FILE after each epoch"};
 }
 

@@ -9,7 +9,7 @@ int train_command(int argc, char **argv)
     const char *validation = NULL;
     option options[] = {
         [SETTINGS_OPTIONS] =
-            {"init", "PARAMS", OPTION_TEXT, &train.init,
+            {"init", "PARAMS", OPTION_INPUT, &train.init,
              "start from a model, a .mat file with X and Theta, or a table of ids and features"},
         {"freeze", "items|users", OPTION_CHOICE, &set->freeze, "keep that side as --init gives it",
          cofi_freeze_names()},
@@ -28,6 +28,7 @@ int train_command(int argc, char **argv)
         "Train a model on a store, or on a ratings file, which may be -."
         "\vThe rate, the penalties and the first spread default to values scaled to the ratings.",
         .output = "MODEL",
+        .writes_folder = true,
         .reads_ratings = true,
         .makes_store = true,
         .device = &train.run.device,

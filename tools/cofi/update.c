@@ -6,9 +6,9 @@ int update_command(int argc, char **argv)
     cofi_update_options update = cofi_update_defaults();
     const char *validation = NULL;
     const option options[] = {
-        {"remove-users", "FILE", OPTION_TEXT, &update.remove_users.path,
+        {"remove-users", "FILE", OPTION_INPUT, &update.remove_users.path,
          "erase these users, with their ratings and factors"},
-        {"remove-items", "FILE", OPTION_TEXT, &update.remove_items.path,
+        {"remove-items", "FILE", OPTION_INPUT, &update.remove_items.path,
          "likewise, and their titles"},
         {"epochs", "N", OPTION_COUNT, &update.epochs,
          "passes over the ratings (a few, and more the more has changed)"},
@@ -22,6 +22,7 @@ int update_command(int argc, char **argv)
                    "\vAn input that the model already holds is skipped, so it is safe to repeat "
                    "the command. With --force, NEXT may be MODEL.",
                    .output = "NEXT",
+                   .writes_folder = true,
                    .takes_folder = true,
                    .reads_ratings = true,
                    .ratings_are_optional = true,

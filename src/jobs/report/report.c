@@ -78,7 +78,8 @@ cofi_status cofi_report(const cofi_model *model, const char *path,
     page->info = &model->info;
 
     cofi_output *output = NULL;
-    bool ok = cofi_output_open(path, &output, error) == COFI_OK &&
+    bool ok = cofi_output_check(path, &wanted.test, error) == COFI_OK &&
+              cofi_output_open(path, &output, error) == COFI_OK &&
               gather(page, model, &wanted.runtime, error) && write_page(page, output, error) &&
               cofi_output_commit(output, error) == COFI_OK;
     cofi_output_close(output);
