@@ -1,7 +1,7 @@
 #include "input/locate.h"
 
 #include "base/arithmetic.h"
-#include "base/file.h"
+#include "base/folder.h"
 #include "input/bytes/stream.h"
 
 #include <dirent.h>
@@ -67,6 +67,30 @@ static void point_at(location *location, const listing *listing, const char *nam
     snprintf(location->member, sizeof location->member, "%s", listing->is_zip ? name : "");
 }
 
+static bool refuse(const listing *listing, size_t files, cofi_error *error)
+{
+    const char *path = listing->path, *found;
+    folder_kind kind;
+    if (!folder_kind_at(path, &kind, error))
+        return false;
+    if (kind == FOLDER_STORE)
+        return fail(error, COFI_BAD_INPUT,
+                    "%s is a store, where a file is expected: give the file that it was made from, "
+                    "or write one with cofi export %s -o FILE",
+                    path, path);
+    if (kind == FOLDER_MODEL)
+        return fail(error, COFI_BAD_INPUT, "%s is a model, where a file is expected", path);
+    if (search(listing, "item_factors.csv", &found) || search(listing, "X.npy", &found))
+        return fail(error, COFI_BAD_INPUT,
+                    "%s is the export of a model: --init takes the model itself, its export as "
+                    "mat, or one table of its export as csv, such as item_factors.csv",
+                    path);
+    return fail(error, COFI_BAD_INPUT,
+                "%s holds %zu files, and not one ratings.csv, ratings.dat or u.data: name the "
+                "files to read",
+                path, files);
+}
+
 static bool choose(const listing *listing, location *ratings, location *titles, cofi_error *error)
 {
     const char *found, *mark;
@@ -86,10 +110,7 @@ static bool choose(const listing *listing, location *ratings, location *titles, 
     size_t files = search(listing, NULL, &found);
     if (files == 1)
         point_at(ratings, listing, found);
-    return files == 1 || fail(error, COFI_BAD_INPUT,
-                              "%s holds %zu files, and not one ratings.csv, ratings.dat or u.data: "
-                              "name the files to read",
-                              listing->path, files);
+    return files == 1 || refuse(listing, files, error);
 }
 
 static bool is_zip(const char *path)

@@ -71,3 +71,17 @@ Test(bytes, of_each_movielens_layout_come_with_titles)
     succeed("cofi train ml.zip -o m && cofi eval m ml && cofi verify m");
     expect_failure("rm ml/ratings.csv; cofi convert ml -o other", 1, "ml holds 3 files");
 }
+
+Test(bytes, names_a_store_a_model_or_an_export_that_is_given_for_a_file)
+{
+    write_file("r.csv", "a,x,1\n");
+    succeed("cofi convert r.csv -o data && cofi train data -o m && cofi export m -o tables && "
+            "cofi export m --format npy -o arrays");
+    expect_failure("cofi eval m data", 1, "data is a store, where a file is expected");
+    expect_failure("cofi train r.csv -o n --validate data", 1, "cofi export data -o FILE");
+    expect_failure("cofi split data --train a --test b", 1, "data is a store");
+    expect_failure("cofi update m data -o n", 1, "data is a store");
+    expect_failure("cofi predict m m", 1, "m is a model");
+    expect_failure("cofi train r.csv -o n --init tables", 1, "tables is the export of a model");
+    expect_failure("cofi train r.csv -o n --init arrays", 1, "arrays is the export of a model");
+}

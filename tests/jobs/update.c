@@ -198,7 +198,6 @@ Test(update, says_what_is_wrong_with_a_request)
     succeed("cofi train old.csv -o m && cofi convert old.csv -o data");
     expect_failure("cofi update m -o next", 2, "an update needs ratings");
     expect_failure("cofi update data old.csv -o next", 1, "not a model");
-    expect_failure("cofi update m data -o next", 1, "reads ratings files");
     expect_failure("cofi update m --remove-users absent -o next", 1, "cannot open absent");
     expect_failure("printf 'c,x,1\\nc,y,five\\n' | cofi update m - -o next", 1, "standard input:2");
     succeed("test ! -e next");

@@ -4,7 +4,7 @@
 
 #include <cofi/store.h>
 
-/* Refuses inputs that cannot be split, and an output that is the other or an input by any name. */
+/* Refuses an input that is missing, and an output that is the other or an input by any name. */
 bool check_split_paths(const cofi_input *ratings, const char *train, const char *test,
                        cofi_error *error);
 

@@ -38,11 +38,6 @@ static bool check_request(const update *update, cofi_error *error)
         !id_list_is_given(&options->remove_items))
         return fail(error, COFI_BAD_ARGUMENT,
                     "an update needs ratings, --names, --remove-users or --remove-items");
-    if (input_is_store(ratings))
-        return fail(error, COFI_BAD_INPUT,
-                    "%s is a store or a model, and an update reads ratings files (cofi export "
-                    "writes one)",
-                    ratings->path);
     return settings_check(&asked, error) && device_check(options->run.device, error) &&
            inputs_check_paths(&options->validation, error);
 }
