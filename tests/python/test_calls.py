@@ -60,7 +60,9 @@ def test_each_annotated_keyword_is_taken(model: cofi.Model, frame: pd.DataFrame)
     ("options", "kind", "message"),
     [
         ({"rank": 5000}, cofi.ArgumentError, "1024"),
-        ({"rank": -1}, ValueError, "rank must be from 0"),
+        ({"rank": 0}, ValueError, "rank must be from 1"),
+        ({"epochs": 0}, ValueError, "epochs must be from 1"),
+        ({"seed": -1}, ValueError, "seed must be from 0"),
         ({"rank": 2.5}, TypeError, "rank cannot be"),
         ({"solver": "svd"}, ValueError, "solver must be one of .*sgd, gd"),
         ({"memory": "1M"}, MemoryError, "needs at least --memory"),
@@ -95,18 +97,24 @@ def test_tuning_gives_settings_to_train_with(frame: pd.DataFrame) -> None:
     assert cofi.train(frame, threads=1, **best.settings).info["rank"] == 4
 
 
+def test_a_trial_leaves_out_the_settings_that_are_defaults(frame: pd.DataFrame) -> None:
+    (trial,) = cofi.tune(frame[:2000], trials=1, folds=2, threads=1)
+    assert not trial.settings.keys() & {"solver", "model", "rank", "epochs", "lambda_"}
+    assert cofi.train(frame[:2000], threads=1, **trial.settings).info["rank"] == 32
+
+
 def test_cost_and_split_are_the_programs(model: cofi.Model, frame: pd.DataFrame) -> None:
     frame.to_csv("r.csv", index=False, float_format="%g")
     theirs = json.loads(program("cost", "r.csv", "--init", "m", "--lambda", 2, "--json"))
     assert cofi.cost(frame, model, lambda_=2) == pytest.approx(theirs)
-    program("split", "r.csv", "--train", "a", "--test", "b")
-    assert cofi.split(frame, "c", "d")["test_rows"] == len(pd.read_csv("b"))
+    theirs = json.loads(program("split", "r.csv", "--train", "a", "--test", "b", "--json"))
+    assert cofi.split(frame, "c", "d") == theirs
     assert Path("d").read_text() == Path("b").read_text()
 
 
 def test_a_split_after_a_time_goes_by_time() -> None:
     rows = {"user": [1, 1, 2], "item": [1, 2, 1], "rating": [3, 4, 5], "time": [10, 20, 30]}
-    assert cofi.split(rows, "a", "b", after=15)["test_rows"] == 2
+    assert cofi.split(rows, "a", "b", after=15)["test"] == 2
 
 
 def test_ctrl_c_leaves_a_checkpoint_that_resumes_exactly(frame: pd.DataFrame) -> None:

@@ -95,7 +95,7 @@ def split(
 
 class Trial(NamedTuple):
     settings: _options.Settings
-    """Keywords for `train`."""
+    """Keywords for `train`. What the trial left to the default is absent."""
     metric: str
     score: float
     spread: float

@@ -197,7 +197,8 @@ class Model:
     ) -> Lists:
         """The best `n` items for `users`, for all users, or for the new users who gave `ratings`.
 
-        The columns are user, rank, item, score and, if items have titles, name.
+        The columns are user, rank, item, score and, if items have titles, name. `popularity=0`
+        orders by the predicted rating alone, as `--by rating` does.
         """
         if users is not None and ratings is not None:
             raise TypeError("give users or ratings, and not both")

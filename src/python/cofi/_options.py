@@ -86,7 +86,7 @@ class Settings(Penalties, total=False):
     holdout: float | None
     fold: int | None
     patience: int | None
-    freeze: Literal["users", "items"] | None
+    freeze: Literal["none", "users", "items"] | None
     schedule: Literal["linear", "constant"] | None
     kernel: Literal["best", "baseline", "avx2", "avx512"] | None
 

@@ -49,10 +49,17 @@ const field cost_result_keys[] = {
 };
 
 const field split_summary_keys[] = {
-    {"train_rows", AS_LONG, offsetof(cofi_split_summary, train_rows)},
-    {"test_rows", AS_LONG, offsetof(cofi_split_summary, test_rows)},
+    {"train", AS_LONG, offsetof(cofi_split_summary, train_rows)},
+    {"test", AS_LONG, offsetof(cofi_split_summary, test_rows)},
     {"unrated", AS_LONG, offsetof(cofi_split_summary, unrated)},
     {"bad_rows", AS_LONG, offsetof(cofi_split_summary, bad_rows)},
+    {0},
+};
+
+const field split_unseen_keys[] = {
+    {"summary", AS_FIELDS, 0, .fields = split_summary_keys},
+    {"unseen_users", AS_LONG, offsetof(cofi_split_summary, unseen_users)},
+    {"unseen_items", AS_LONG, offsetof(cofi_split_summary, unseen_items)},
     {0},
 };
 

@@ -51,7 +51,8 @@ PyObject *native_split(PyObject *Py_UNUSED(module), PyObject *arguments)
     bool ok = BEGIN(&job.call, arguments, "Oyy", &source, &job.train, &job.test) &&
               take_input(&job.call, source, &job.ratings) &&
               take_keywords(&job.call, split_keys, &job.options) && call_run(&job.call, split);
-    return call_end(&job.call, ok ? fields_to_dict(split_summary_keys, &job.summary) : NULL);
+    const field *keys = job.summary.unseen_counted ? split_unseen_keys : split_summary_keys;
+    return call_end(&job.call, ok ? fields_to_dict(keys, &job.summary) : NULL);
 }
 
 typedef struct {

@@ -10,11 +10,11 @@
 
 static bool take_whole(const field *field, PyObject *given, long long most, long long *number)
 {
-    int overflow;
+    int overflow, least = field->type == AS_COUNT;
     *number = PyLong_AsLongLongAndOverflow(given, &overflow);
-    return !PyErr_Occurred() && ((*number >= 0 && *number <= most) ||
-                                 refuse(PyExc_ValueError, "%s must be from 0 to %lld, and is %R",
-                                        field->key, most, given));
+    return !PyErr_Occurred() && ((*number >= least && *number <= most) ||
+                                 refuse(PyExc_ValueError, "%s must be from %d to %lld, and is %R",
+                                        field->key, least, most, given));
 }
 
 static bool take_choice(const field *field, PyObject *given, int *choice)
@@ -45,6 +45,7 @@ static bool take_value(call *call, const field *field, PyObject *given, void *va
         *(bool *)value = PyObject_IsTrue(given);
         break;
     case AS_INT:
+    case AS_COUNT:
         if (take_whole(field, given, INT_MAX, &number))
             *(int *)value = (int)number;
         break;
@@ -91,19 +92,29 @@ bool take_keywords(call *call, const field *fields, void *to)
     return ok;
 }
 
+/* Whether the value stands for a default that is not known yet. */
+static bool is_unset(const field *field, const void *value)
+{
+    return (field->type == AS_COUNT && *(const int *)value == 0) ||
+           (field->type == AS_REAL && isnan(*(const double *)value)) ||
+           (field->type == AS_CHOICE && strcmp(field->names()[*(const int *)value], "usual") == 0);
+}
+
 /* None for a value that is left out. */
 static PyObject *value_from(const field *field, const void *value)
 {
+    if (is_unset(field, value))
+        return Py_NewRef(Py_None);
     switch (field->type) {
     case AS_FLAG:
         return PyBool_FromLong(*(const bool *)value);
     case AS_INT:
+    case AS_COUNT:
         return PyLong_FromLong(*(const int *)value);
     case AS_LONG:
         return PyLong_FromLongLong(*(const int64_t *)value);
     case AS_REAL:
-        return isnan(*(const double *)value) ? Py_NewRef(Py_None)
-                                             : PyFloat_FromDouble(*(const double *)value);
+        return PyFloat_FromDouble(*(const double *)value);
     case AS_TEXT:
         return Py_BuildValue("z", *(const char *const *)value);
     case AS_CHARS:

@@ -8,10 +8,11 @@ typedef enum {
     AS_FLAG,
     AS_INT,    /* from 0 */
     AS_LONG,   /* 64 bits, likewise */
-    AS_REAL,   /* NAN is left out of a dict */
+    AS_COUNT,  /* an int from 1; 0 asks the library for its default, and is left out of a dict */
+    AS_REAL,   /* NAN is left out likewise */
     AS_TEXT,   /* a pointer; NULL is left out likewise */
     AS_CHARS,  /* an array, only for dicts */
-    AS_CHOICE, /* an enum, as one of `names` */
+    AS_CHOICE, /* an enum, as one of `names`; "usual" is left out likewise */
     AS_IDS,    /* a cofi_ids, only from keywords */
     AS_FIELDS, /* a struct, whose `fields` count as this table's own */
 } field_type;
@@ -30,7 +31,7 @@ extern const field runtime_keys[], reading_keys[], run_keys[], train_keys[], upd
     similar_keys[], export_keys[];
 
 extern const field epoch_keys[], store_info_keys[], model_info_keys[], settings_keys[],
-    cost_result_keys[], split_summary_keys[], verified_keys[];
+    cost_result_keys[], split_summary_keys[], split_unseen_keys[], verified_keys[];
 
 /* A keyword that is absent or None leaves its field as it is. */
 bool take_keywords(call *call, const field *fields, void *to);

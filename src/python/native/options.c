@@ -2,7 +2,7 @@
 #include "keywords.h"
 
 const field runtime_keys[] = {
-    {"threads", AS_INT, offsetof(cofi_runtime, threads)},
+    {"threads", AS_COUNT, offsetof(cofi_runtime, threads)},
     {"memory", AS_LONG, offsetof(cofi_runtime, memory)},
     {0},
 };
@@ -27,8 +27,8 @@ const field reading_keys[] = {
 const field settings_keys[] = {
     {"solver", AS_CHOICE, offsetof(cofi_settings, solver), cofi_solver_names},
     {"model", AS_CHOICE, offsetof(cofi_settings, model), cofi_model_kind_names},
-    {"rank", AS_INT, offsetof(cofi_settings, rank)},
-    {"epochs", AS_INT, offsetof(cofi_settings, epochs)},
+    {"rank", AS_COUNT, offsetof(cofi_settings, rank)},
+    {"epochs", AS_COUNT, offsetof(cofi_settings, epochs)},
     {"seed", AS_LONG, offsetof(cofi_settings, seed)},
     {"learning_rate", AS_REAL, offsetof(cofi_settings, learning_rate)},
     {"tolerance", AS_REAL, offsetof(cofi_settings, tolerance)},
@@ -71,7 +71,7 @@ const field train_keys[] = {
 const field update_keys[] = {
     {"remove_users", AS_IDS, offsetof(cofi_update_options, remove_users)},
     {"remove_items", AS_IDS, offsetof(cofi_update_options, remove_items)},
-    {"epochs", AS_INT, offsetof(cofi_update_options, epochs)},
+    {"epochs", AS_COUNT, offsetof(cofi_update_options, epochs)},
     {"force", AS_FLAG, offsetof(cofi_update_options, force)},
     {"run", AS_FIELDS, offsetof(cofi_update_options, run), .fields = run_keys},
     {0},
@@ -84,8 +84,8 @@ const field convert_keys[] = {
 
 const field tune_keys[] = {
     {"settings", AS_FIELDS, offsetof(cofi_tune_options, settings), .fields = settings_keys},
-    {"folds", AS_INT, offsetof(cofi_tune_options, folds)},
-    {"trials", AS_INT, offsetof(cofi_tune_options, trials)},
+    {"folds", AS_COUNT, offsetof(cofi_tune_options, folds)},
+    {"trials", AS_COUNT, offsetof(cofi_tune_options, trials)},
     {0},
 };
 
@@ -101,7 +101,7 @@ const field cost_keys[] = {
 const field split_keys[] = {
     {"by", AS_CHOICE, offsetof(cofi_split_options, by), cofi_split_order_names},
     {"test_fraction", AS_REAL, offsetof(cofi_split_options, test_fraction)},
-    {"leave_out", AS_INT, offsetof(cofi_split_options, leave_out)},
+    {"leave_out", AS_COUNT, offsetof(cofi_split_options, leave_out)},
     {"after", AS_TEXT, offsetof(cofi_split_options, after)},
     {"seed", AS_LONG, offsetof(cofi_split_options, seed)},
     {0},
@@ -109,7 +109,7 @@ const field split_keys[] = {
 
 const field eval_keys[] = {
     {"no_baselines", AS_FLAG, offsetof(cofi_eval_options, no_baselines)},
-    {"top", AS_INT, offsetof(cofi_eval_options, top)},
+    {"top", AS_COUNT, offsetof(cofi_eval_options, top)},
     {"relevant_from", AS_REAL, offsetof(cofi_eval_options, relevant_from)},
     {"candidates", AS_TEXT, offsetof(cofi_eval_options, candidates)},
     {"popularity", AS_REAL, offsetof(cofi_eval_options, popularity)},
@@ -117,7 +117,7 @@ const field eval_keys[] = {
 };
 
 static const field list_keys[] = {
-    {"n", AS_INT, offsetof(cofi_list_options, length)},
+    {"n", AS_COUNT, offsetof(cofi_list_options, length)},
     {"min_ratings", AS_INT, offsetof(cofi_list_options, least_ratings)},
     {"allow", AS_IDS, offsetof(cofi_list_options, allow)},
     {"deny", AS_IDS, offsetof(cofi_list_options, deny)},

@@ -54,7 +54,7 @@ static cofi_status resume(call *call)
 PyObject *native_resume(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     static const field fields[] = {
-        {"epochs", AS_INT, offsetof(cofi_train_options, settings.epochs)},
+        {"epochs", AS_COUNT, offsetof(cofi_train_options, settings.epochs)},
         {"run", AS_FIELDS, offsetof(cofi_train_options, run), .fields = run_keys},
         {0},
     };
