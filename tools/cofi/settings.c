@@ -6,7 +6,8 @@ void settings_options(option *table, cofi_settings *set)
 {
     const option options[SETTINGS_OPTIONS] = {
         {"solver", "sgd|gd|cg|als|bayes|ials|bpr", OPTION_CHOICE, &set->solver,
-         "the method (sgd; ials for counts; als with --freeze)", cofi_solver_names()},
+         "the method (sgd; ials for counts or with --confidence; als with --freeze)",
+         cofi_solver_names()},
         {"model", "biased|plain|item-mean", OPTION_CHOICE, &set->model,
          "what is added to theta . x: a mean and biases, nothing, or the item's mean (biased)",
          cofi_model_kind_names()},
