@@ -135,7 +135,10 @@ Test(evaluate, a_requirement_decides_the_exit_status)
     cr_assert(unmet->status == 1 && strstr(unmet->out, "rmse") &&
               strstr(unmet->err, "rmse<=0.001 is not met"));
     expect_failure("cofi eval m r.csv --require 'unseen_user_rmse<9'", 1, "not met");
-    expect_failure("cofi eval m r.csv --require 'ndcg>0'", 2, "cannot read");
+    expect_failure("cofi eval m r.csv --require 'ndcg>popular_ndcg'", 2, "need --top N");
+    expect_failure("cofi eval m r.csv --top 3 --require '1>rsme'", 2,
+                   "\"rsme\", which is not a key of this result\n");
+    expect_failure("cofi eval m r.csv --require 'rmse<'", 2, "cannot read");
     expect_failure("cofi eval m r.csv --require 'rmse=<3'", 2, "cannot read");
     expect_failure("cofi eval m r.csv --relevant-from 4", 2, "need --top");
 }
