@@ -108,7 +108,7 @@ Test(heatmap, refuses_too_many_models_and_leaves_nothing)
     expect_failure("cofi heatmap m m m m m m m m m -o map.png", 2, "1 to 8 models");
     expect_failure("cofi heatmap m absent -o map.png", 1, "absent");
     train("other", "b,y,1\n");
-    expect_failure("cofi heatmap m other -o map.png", 1, "none of the ids in other");
+    expect_failure("cofi heatmap m other -o map.png", 1, "other shares no user or item");
     succeed("test ! -e map.png && cofi heatmap m m m m m m m m -o map.png");
 }
 

@@ -104,6 +104,20 @@ static bool have_same_ids(const store *a, const store *b)
            a->grid.blocks[ITEMS] == b->grid.blocks[ITEMS];
 }
 
+/* Importing refuses rows of which none match, in words that are meant for --init. */
+static bool match_rows(const heatmap *map, const given_rows *rows, const factors *shown,
+                       cofi_error *error)
+{
+    uint64_t matched[SIDES];
+    if (import_rows(rows, shown, (import_rule){.with_biases = true}, map->spare, matched, error))
+        return true;
+    return error->status == COFI_BAD_INPUT && matched[USERS] + matched[ITEMS] == 0 &&
+           fail(error, COFI_BAD_INPUT,
+                "%s shares no user or item with the first model, and models side by side are "
+                "matched by id: draw it on its own",
+                rows->path);
+}
+
 static bool fill_panel(heatmap *map, size_t panel, cofi_error *error)
 {
     const cofi_model *model = map->figure.panels[panel].model;
@@ -114,8 +128,7 @@ static bool fill_panel(heatmap *map, size_t panel, cofi_error *error)
     if (map->foreign[panel].model)
         ok = (scratch = folder_temporary(error)) &&
              (shown = factors_create(shape, scratch, block_memory(shape), error)) &&
-             import_rows(&map->foreign[panel], shown, (import_rule){.with_biases = true},
-                         map->spare, (uint64_t[SIDES]){0}, error);
+             match_rows(map, &map->foreign[panel], shown, error);
     else
         ok = (shown = factors_open(model_shape(model), model->factors, block_memory(shape), error));
     map->shown = shown;
