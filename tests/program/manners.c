@@ -14,6 +14,7 @@ Test(manners, wrong_usage_exits_with_2)
     expect_failure("cofi train r.csv -o m --lambda -1", 2, "--lambda must be");
     expect_failure("cofi train r.csv -o m --learning-rate nan", 2, "takes a number");
     expect_failure("cofi train r.csv -o m --memory lots", 2, "256M");
+    expect_failure("cofi train r.csv -o m --memory 256", 2, "with its unit");
     expect_failure("cofi train r.csv -o m --model plain --lambda-bias 1", 2, "only --model biased");
     expect_failure("cofi train r.csv -o m", 1, "cannot open r.csv");
     assert_contains(succeed("cofi train --help"), "--lambda-per-rating");

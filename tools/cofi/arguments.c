@@ -40,7 +40,8 @@ static bool parse_size(const char *text, size_t *size)
         bytes = ldexp(bytes, 10 * (int)(prefix - prefixes + 1));
         end += 1 + (end[1] == 'i');
     }
-    if (!(bytes >= 1 && bytes < 0x1p62) || (*end && strcasecmp(end, "B") != 0))
+    /* So few bytes can only mean that the unit was forgotten. */
+    if (!(bytes >= (prefix ? 1 : 0x1p20) && bytes < 0x1p62) || (*end && strcasecmp(end, "B") != 0))
         return false;
     *size = (size_t)bytes;
     return true;
@@ -90,7 +91,7 @@ static const char *store_value(const option *option, const char *text)
         *(double *)option->target = strtod(text, &end);
         return end != text && !*end && isfinite(*(double *)option->target) ? NULL : "a number";
     case OPTION_SIZE:
-        return parse_size(text, option->target) ? NULL : "a size such as 256M or 2G";
+        return parse_size(text, option->target) ? NULL : "a size with its unit, such as 256M or 2G";
     case OPTION_IDS:
         return add_id(option->target, text) ? NULL : "some text, at most 10000 times";
     case OPTION_CHOICE:
