@@ -202,3 +202,11 @@ Test(update, says_what_is_wrong_with_a_request)
     expect_failure("printf 'c,x,1\\nc,y,five\\n' | cofi update m - -o next", 1, "standard input:2");
     succeed("test ! -e next");
 }
+
+Test(update, a_repeat_does_not_claim_to_have_saved)
+{
+    hold_back("NR % 50 == 0", "--rank 4");
+    expect_failure("cofi update m new.csv -o next", 0, "saved next");
+    expect_failure("cofi update m new.csv -o next", 0, "next already had these");
+    cr_assert_not(strstr(run("cofi update next new.csv -o next --force")->err, "saved"));
+}

@@ -1,5 +1,14 @@
 #include "commands.h"
+#include "console.h"
 #include "run.h"
+
+static bool is_unchanged(const char *path, const cofi_info *before)
+{
+    cofi_info now;
+    cofi_error ignored;
+    return before->complete && cofi_describe(path, &now, &ignored) == COFI_OK &&
+           strcmp(now.digest, before->digest) == 0 && now.store.ratings == before->store.ratings;
+}
 
 int update_command(int argc, char **argv)
 {
@@ -35,10 +44,15 @@ int update_command(int argc, char **argv)
 
     results out;
     cofi_error error;
+    cofi_info before;
+    if (cofi_describe(given.output, &before, &error) != COFI_OK)
+        before = (cofi_info){0};
     cofi_status status = run_attach(&update.run, &given, "-", &out, &error);
     if (status == COFI_OK)
         status = cofi_update(given.folder, &given.input, given.output, &update, NULL, &error);
-    if (status == COFI_OK)
+    if (status == COFI_OK && is_unchanged(given.output, &before))
+        console_say("%s already had these ratings and factors", given.output);
+    else if (status == COFI_OK)
         run_summarise(given.output);
     return results_finish(&out, status, &error);
 }
