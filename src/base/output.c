@@ -41,6 +41,8 @@ static bool open_target(cofi_output *output, const char *path, cofi_error *error
     } else if (stat(path, &old) != 0) {
         output->staging = staging_begin(path, false, &output->file, error);
         return output->staging;
+    } else if (S_ISDIR(old.st_mode)) {
+        return fail(error, COFI_EXISTS, "%s is a folder, and this result is a file", path);
     } else if (!S_ISREG(old.st_mode)) {
         output->file = file_open(NULL, path, O_WRONLY, error);
     } else {

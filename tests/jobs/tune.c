@@ -51,3 +51,11 @@ Test(tune, keeps_the_settings_in_a_command_with_many_inputs)
     assert_contains(succeed("cofi tune one-part-* --trials 1 --folds 2 --rank 3"),
                     "cofi train INPUT... --rank 3 -o tuned.model");
 }
+
+Test(tune, says_that_its_output_is_no_model)
+{
+    make_ratings("r.csv", 30, 20, 300);
+    expect_failure("cofi tune r.csv --trials 1 -o tuned", 0, "tuned gets the table of trials");
+    expect_failure("mkdir m && cofi tune r.csv -o m", 1,
+                   "m is a folder, and this result is a file");
+}

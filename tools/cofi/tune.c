@@ -99,6 +99,8 @@ static void print_table(results *out, const arguments *given, const cofi_setting
                                    {0}});
     }
     results_flush(out);
+    if (strcmp(given->output, "-") != 0)
+        console_say("%s gets the table of trials, and is not a model", given->output);
     console_say("the best is: %s", command_for(given, fixed, &tuning->trials->settings).text);
 }
 
@@ -116,7 +118,8 @@ int tune_command(int argc, char **argv)
     arguments given;
     usage usage = {"DATA|INPUT...",
                    "Search by cross-validation for the rank, penalties, rate and confidence that "
-                   "are not given.",
+                   "are not given.\vThe result is a table of trials, each with the command that "
+                   "trains it. No model is saved.",
                    .reads_ratings = true, .makes_store = true, .options = options};
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;
