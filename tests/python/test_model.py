@@ -61,7 +61,7 @@ def test_lists_are_filtered_and_never_padded(caplog: pytest.LogCaptureFixture) -
     assert set(model.similar("Heat")["item"]) == {"x"}
     assert dict(zip(model.item_ids, model.item_names, strict=True))["y"] == "Up"
     assert len(model.recommend("stranger")["item"]) == 3
-    assert "1 of the users are unknown" in caplog.text
+    assert "1 of the users got the best general list" in caplog.text
 
 
 @pytest.mark.parametrize(

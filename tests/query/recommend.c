@@ -121,7 +121,7 @@ Test(recommend, leaves_out_what_was_seen_and_pads_nothing)
     cr_assert_str_eq(succeed("cofi recommend away/m --user b"), "user,rank,item,score\n");
     const outcome *unknown = run("cofi recommend away/m --user c --user a | cut -d, -f1,3 | xargs");
     cr_assert_str_eq(unknown->out, "user,item c,x c,y a,y\n");
-    assert_contains(unknown->err, "1 of 2 users are unknown");
+    assert_contains(unknown->err, "1 of 2 users is unknown");
     assert_contains(run("cofi recommend away/m --all --include-seen -n 1")->err,
                     "1 distinct items of 2");
     expect_failure("cofi recommend away/m", 2, "give one of");

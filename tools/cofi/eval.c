@@ -61,8 +61,9 @@ int eval_command(int argc, char **argv)
     results_record(&out, values);
     status = results_close(&out, status, &error);
     if (metrics.trained_on)
-        console_say("%" PRIu64 " of the %" PRIu64 " test pairs were also trained on",
-                    metrics.trained_on, metrics.all.ratings);
+        console_say("%" PRIu64 " of the %" PRIu64 " test pairs %s also trained on",
+                    metrics.trained_on, metrics.all.ratings,
+                    metrics.trained_on == 1 ? "was" : "were");
     return console_finish(
         status == COFI_OK ? check_requirements(&conditions, values, &error) : status, &error);
 }

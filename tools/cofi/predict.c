@@ -44,8 +44,8 @@ int predict_command(int argc, char **argv)
     cofi_model_close(model);
     if (status == COFI_OK && listing.unseen > 0) {
         results_flush(&listing.out);
-        console_say("%" PRIu64 " of %" PRIu64 " pairs have a user or an item unseen in training",
-                    listing.unseen, listing.pairs);
+        console_say("%" PRIu64 " of %" PRIu64 " pairs %s a user or an item unseen in training",
+                    listing.unseen, listing.pairs, listing.unseen == 1 ? "has" : "have");
     }
     return results_finish(&listing.out, status, &error);
 }

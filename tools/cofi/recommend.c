@@ -10,8 +10,8 @@ static void summarise(list_printer *printer, cofi_list_summary summary, bool for
     if (summary.lists == 1 && summary.unknown)
         console_say("that user is unknown, or likes nothing, so this is the best general list");
     else if (summary.unknown)
-        console_say("%" PRIu64 " of %" PRIu64 " users are unknown, and got the best general list",
-                    summary.unknown, summary.lists);
+        console_say("%" PRIu64 " of %" PRIu64 " users %s unknown, and got the best general list",
+                    summary.unknown, summary.lists, summary.unknown == 1 ? "is" : "are");
     cofi_info model = cofi_model_describe(printer->model);
     if (suggests && model.settings.solver != COFI_SOLVER_IALS &&
         model.settings.solver != COFI_SOLVER_BPR)

@@ -209,7 +209,7 @@ class Model:
                 monitor, keywords, self._handle, as_text, titled, as_ids(users), new
             )
         if unknown := found[-1]:
-            logger.warning("%d of the users are unknown, and got the best general list", unknown)
+            logger.warning("%d of the users got the best general list, being unknown", unknown)
         return _columns(found, ("user", self.user_ids), ("item", self.item_ids), titled)
 
     def similar(
