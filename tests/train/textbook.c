@@ -46,7 +46,7 @@ Test(textbook, learns_tastes_from_frozen_features_with_any_solver)
                 solvers[i]);
         double found = predicted("Carol,Romance forever");
         cr_expect_float_eq(found, expected, i < 3 ? 1e-3 : 0.02, "%s", solvers[i]);
-        assert_contains(succeed("cofi export m --format csv -o out --force -q && grep Nonstop "
+        assert_contains(succeed("cofi export m --format csv -o out -q && grep Nonstop "
                                 "out/item_factors.csv"),
                         ",0.1,1\n");
     }

@@ -232,11 +232,9 @@ static void add_shared(command_line *line)
     arguments *parsed = line->parsed;
     const char *output = line->usage.output;
     const option general[] = {
-        {"json", NULL, OPTION_FLAG, &parsed->json, "give results as JSON, an object a line"},
         {"output", output ? output : "FILE", OPTION_TEXT, &parsed->output,
          output ? "where to write it" : "write the results here, not to standard output",
          .letter = 'o', .required = output},
-        {"force", NULL, OPTION_FLAG, &parsed->force, "replace an existing store or model"},
         {"threads", "N", OPTION_COUNT, &parsed->runtime.threads,
          "use at most N threads (all cores)"},
         {"memory", "SIZE", OPTION_SIZE, &parsed->runtime.memory,
@@ -252,7 +250,15 @@ static void add_shared(command_line *line)
                                    {"device-memory", "SIZE", OPTION_SIZE, &device->memory,
                                     "use at most SIZE of the GPU's memory"},
                                    {0}});
-    add_group(line, line->usage.has_no_json ? general + 1 : general);
+    if (!line->usage.has_no_json)
+        add_group(line, (option[]){{"json", NULL, OPTION_FLAG, &parsed->json,
+                                    "give results as JSON, an object a line"},
+                                   {0}});
+    if (line->usage.writes_folder)
+        add_group(line, (option[]){{"force", NULL, OPTION_FLAG, &parsed->force,
+                                    "replace an existing store or model"},
+                                   {0}});
+    add_group(line, general);
 }
 
 static const char *path_of(const option *option, option_type type)

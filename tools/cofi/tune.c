@@ -42,8 +42,7 @@ static void put_if_searched(command *command, const char *option, double given, 
 
 static bool is_for_tune_alone(const char *option)
 {
-    static const char *const names[] = {"folds", "trials", "json", "output",
-                                        "quiet", "force",  NULL};
+    static const char *const names[] = {"folds", "trials", "json", "output", "quiet", NULL};
     const char *const *name = names;
     while (*name && strcmp(*name, option) != 0)
         name++;
