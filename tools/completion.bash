@@ -14,7 +14,7 @@ _cofi() {
         before=${COMP_WORDS[COMP_CWORD - 2]}
     fi
 
-    if ((COMP_CWORD == 1)); then
+    if ((COMP_CWORD == 1)) || [[ $command == help ]]; then
         words="--help --version $("$cofi" --help 2>/dev/null | awk '/^  [a-z]/ { print $1 }')"
     elif [[ $word == -* ]]; then
         words=$(_cofi_options "$cofi" "$command" | cut -d = -f 1)

@@ -19,6 +19,8 @@ Test(manners, wrong_usage_exits_with_2)
     expect_failure("cofi train r.csv -o m --model plain --lambda-bias 1", 2, "only --model biased");
     expect_failure("cofi train r.csv -o m", 1, "cannot open r.csv");
     assert_contains(succeed("cofi train --help"), "--lambda-per-rating");
+    assert_contains(succeed("cofi help train"), "--lambda-per-rating");
+    expect_failure("cofi help trian", 2, "no command \"trian\"");
 }
 
 Test(manners, a_pipe_gets_csv_and_a_terminal_gets_tables_and_a_bar)
