@@ -11,7 +11,7 @@ static void require_data(void)
         cr_skip_test("COFI_REAL_DATA is not set");
 }
 
-/* Holds out every tenth row. The peers' figures are those of docs/benchmarks.md. */
+/* Holds out every tenth row. The peers' figures are those of docs/solvers.md. */
 static void check_accuracy(const char *rows, double best_peer, double bayes_share)
 {
     require_data();
