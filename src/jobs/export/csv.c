@@ -19,9 +19,9 @@ static bool write_row(void *context, const model_row *row, cofi_error *error)
 
 static bool write_side(export *export, side side, cofi_error *error)
 {
-    table table = {export_part(export, error, "/%s_factors.csv", member_name(side)), export->rank,
+    table table = {export_part(export, error, "/%s_factors.csv", role_name(side)), export->rank,
                    side == ITEMS && export->store->titles};
-    bool ok = table.out && writer_print(table.out, error, "%s%s,bias", member_name(side),
+    bool ok = table.out && writer_print(table.out, error, "%s%s,bias", role_name(side),
                                         table.titled ? ",name" : "");
     for (size_t k = 1; ok && k <= table.rank; k++)
         ok = writer_print(table.out, error, ",factor_%zu", k);

@@ -26,11 +26,6 @@ const char *const *cofi_export_format_names(void)
     return names;
 }
 
-const char *member_name(side side)
-{
-    return side == USERS ? "user" : "item";
-}
-
 const char *matrix_name(side side)
 {
     return side == USERS ? "Theta" : "X";

@@ -2,6 +2,7 @@
 #ifndef JOBS_EXPORT_EXPORT_H
 #define JOBS_EXPORT_EXPORT_H
 
+#include "input/headings.h"
 #include "jobs/export/writer.h"
 #include "query/score.h"
 #include "store/listing.h"
@@ -33,9 +34,6 @@ typedef struct {
 
 typedef bool export_format(export *export, cofi_error *error);
 export_format export_ratings, export_titles, export_csv, export_npy, export_libmf, export_mat;
-
-/* "user" or "item". */
-const char *member_name(side side);
 
 /* "Theta" or "X". */
 const char *matrix_name(side side);

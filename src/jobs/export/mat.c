@@ -88,8 +88,8 @@ static bool write_columns(mat_writing *mat, cofi_error *error)
     uint64_t rows = store_members(mat->export->store, mat->side);
     uint64_t id_bytes = spool_size(mat->columns, ID_BUCKET);
     char ids[16], biases[16];
-    snprintf(ids, sizeof ids, "%s_ids", member_name(mat->side));
-    snprintf(biases, sizeof biases, "%s_bias", member_name(mat->side));
+    snprintf(ids, sizeof ids, "%s_ids", role_name(mat->side));
+    snprintf(biases, sizeof biases, "%s_bias", role_name(mat->side));
     bool ok =
         check_size(ids, (double)id_bytes, try_npy, error) &&
         (mat->export->numbers[mat->side].ids_serve

@@ -29,7 +29,7 @@ static bool write_row(void *context, const model_row *row, cofi_error *error)
 
 static bool write_side(export *export, side side, cofi_error *error)
 {
-    const char *whose = member_name(side);
+    const char *whose = role_name(side);
     arrays to = {.rank = export->rank};
     char vector[24], matrix[48];
     snprintf(vector, sizeof vector, "%" PRIu64 ",", store_members(export->store, side));

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <png.h>
@@ -31,7 +32,7 @@ int text_width(const char *text, int size)
 
 static label shorten(const char *text, pen pen)
 {
-    label fitted = label_of((cofi_text){text, strlen(text)});
+    label fitted = label_of(as_text(text));
     for (size_t length = strlen(fitted.text);
          pen.room && length > 3 && text_width(fitted.text, pen.size) > pen.room; length--)
         memcpy(fitted.text + length - 4, "...", sizeof "...");

@@ -1,5 +1,6 @@
 #include "jobs/report/html.h"
 
+#include "base/text.h"
 #include "input/bytes/stream.h"
 
 #include <cofi/format.h>
@@ -26,7 +27,7 @@ void html_text(FILE *out, cofi_text text)
 
 void html_string(FILE *out, const char *string)
 {
-    html_text(out, (cofi_text){string, strlen(string)});
+    html_text(out, as_text(string));
 }
 
 void html_base64(FILE *out, const void *bytes, size_t size)
