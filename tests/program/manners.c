@@ -23,6 +23,15 @@ Test(manners, wrong_usage_exits_with_2)
     expect_failure("cofi help trian", 2, "no command \"trian\"");
 }
 
+/* argp misplaces an indent if it wraps a line just as its buffer fills, so rewording can cure it.
+ */
+Test(manners, the_help_of_every_option_is_lined_up)
+{
+    succeed("for command in $(cofi --help | awk '/^  [a-z]/ { print $1 }'); do "
+            "cofi $command --help | sed -n '/^ /,/^$/p'; done > help && grep -q -e --format help");
+    cr_assert_str_eq(run("grep -Ev '^$|^  (-., |    )--|^ {29}[^ ]' help")->out, "");
+}
+
 Test(manners, a_pipe_gets_csv_and_a_terminal_gets_tables_and_a_bar)
 {
     const char *piped = succeed(

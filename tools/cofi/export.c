@@ -31,16 +31,16 @@ int export_command(int argc, char **argv)
     cofi_export_options wanted = {0};
     const option options[] = {
         {"format", "csv|mtx|libmf|titles|mat|npy", OPTION_CHOICE, &wanted.format,
-         "a store goes as csv, mtx or libmf, and a model as csv or npy (-o is then a folder), mat "
-         "or libmf; titles lists the items' titles (csv)",
-         cofi_export_format_names()},
+         "what to write (csv)", cofi_export_format_names()},
         {"predictions", NULL, OPTION_FLAG, &wanted.predictions,
          "with mat, add Y: the prediction of every item for every user"},
         {0},
     };
     arguments given;
     usage usage = {"DATA|MODEL",
-                   "Write a store's ratings, or a model's factors, for other programs.",
+                   "Write a store's ratings, or a model's factors, for other programs."
+                   "\vA store goes as csv, mtx or libmf. A model goes as mat or libmf, or as csv "
+                   "or npy, for which -o is a folder. Either gives its items' titles as titles.",
                    .takes_folder = true, .has_no_json = true, .options = options};
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;
