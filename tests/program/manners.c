@@ -8,15 +8,28 @@ Test(manners, wrong_usage_exits_with_2)
     expect_failure("cofi trian", 2, "no command \"trian\"");
     expect_failure("cofi train r.csv", 2, "--output MODEL is required");
     expect_failure("cofi eval m", 2, "expected MODEL TEST");
+    expect_failure("cofi info m --force", 2, "unrecognized option");
     expect_failure("cofi info a b", 2, "too many");
     expect_failure("cofi train r.csv -o m --rank 1025", 2, "--rank must be from 1 to 1024");
     expect_failure("cofi train r.csv -o m --rank 0", 2, "--rank takes");
     expect_failure("cofi train r.csv -o m --lambda -1", 2, "--lambda must be");
     expect_failure("cofi train r.csv -o m --learning-rate nan", 2, "takes a number");
     expect_failure("cofi train r.csv -o m --memory lots", 2, "256M");
+    expect_failure("cofi train r.csv -o m --memory 256", 2, "with its unit");
     expect_failure("cofi train r.csv -o m --model plain --lambda-bias 1", 2, "only --model biased");
     expect_failure("cofi train r.csv -o m", 1, "cannot open r.csv");
     assert_contains(succeed("cofi train --help"), "--lambda-per-rating");
+    assert_contains(succeed("cofi help train"), "--lambda-per-rating");
+    expect_failure("cofi help trian", 2, "no command \"trian\"");
+}
+
+/* argp misplaces an indent if it wraps a line just as its buffer fills, so rewording can cure it.
+ */
+Test(manners, the_help_of_every_option_is_lined_up)
+{
+    succeed("for command in $(cofi --help | awk '/^  [a-z]/ { print $1 }'); do "
+            "cofi $command --help | sed -n '/^ /,/^$/p'; done > help && grep -q -e --format help");
+    cr_assert_str_eq(run("grep -Ev '^$|^  (-., |    )--|^ {29}[^ ]' help")->out, "");
 }
 
 Test(manners, a_pipe_gets_csv_and_a_terminal_gets_tables_and_a_bar)

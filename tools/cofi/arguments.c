@@ -40,7 +40,8 @@ static bool parse_size(const char *text, size_t *size)
         bytes = ldexp(bytes, 10 * (int)(prefix - prefixes + 1));
         end += 1 + (end[1] == 'i');
     }
-    if (!(bytes >= 1 && bytes < 0x1p62) || (*end && strcasecmp(end, "B") != 0))
+    /* So few bytes can only mean that the unit was forgotten. */
+    if (!(bytes >= (prefix ? 1 : 0x1p20) && bytes < 0x1p62) || (*end && strcasecmp(end, "B") != 0))
         return false;
     *size = (size_t)bytes;
     return true;
@@ -75,6 +76,8 @@ static const char *store_value(const option *option, const char *text)
         *(bool *)option->target = true;
         return NULL;
     case OPTION_TEXT:
+    case OPTION_INPUT:
+    case OPTION_OUTPUT:
         *(const char **)option->target = text;
         return *text ? NULL : "a name";
     case OPTION_COUNT:
@@ -88,7 +91,7 @@ static const char *store_value(const option *option, const char *text)
         *(double *)option->target = strtod(text, &end);
         return end != text && !*end && isfinite(*(double *)option->target) ? NULL : "a number";
     case OPTION_SIZE:
-        return parse_size(text, option->target) ? NULL : "a size such as 256M or 2G";
+        return parse_size(text, option->target) ? NULL : "a size with its unit, such as 256M or 2G";
     case OPTION_IDS:
         return add_id(option->target, text) ? NULL : "some text, at most 10000 times";
     case OPTION_CHOICE:
@@ -229,11 +232,9 @@ static void add_shared(command_line *line)
     arguments *parsed = line->parsed;
     const char *output = line->usage.output;
     const option general[] = {
-        {"json", NULL, OPTION_FLAG, &parsed->json, "give results as JSON, an object a line"},
         {"output", output ? output : "FILE", OPTION_TEXT, &parsed->output,
          output ? "where to write it" : "write the results here, not to standard output",
          .letter = 'o', .required = output},
-        {"force", NULL, OPTION_FLAG, &parsed->force, "replace an existing store or model"},
         {"threads", "N", OPTION_COUNT, &parsed->runtime.threads,
          "use at most N threads (all cores)"},
         {"memory", "SIZE", OPTION_SIZE, &parsed->runtime.memory,
@@ -249,7 +250,32 @@ static void add_shared(command_line *line)
                                    {"device-memory", "SIZE", OPTION_SIZE, &device->memory,
                                     "use at most SIZE of the GPU's memory"},
                                    {0}});
-    add_group(line, line->usage.has_no_json ? general + 1 : general);
+    if (!line->usage.has_no_json)
+        add_group(line, (option[]){{"json", NULL, OPTION_FLAG, &parsed->json,
+                                    "give results as JSON, an object a line"},
+                                   {0}});
+    if (line->usage.writes_folder)
+        add_group(line, (option[]){{"force", NULL, OPTION_FLAG, &parsed->force,
+                                    "replace an existing store or model"},
+                                   {0}});
+    add_group(line, general);
+}
+
+static const char *path_of(const option *option, option_type type)
+{
+    return option->type == type ? *(const char **)option->target : NULL;
+}
+
+/* Exits if `output` would take the place of a file that the command reads. */
+static void protect_inputs(const command_line *line, const char *output)
+{
+    cofi_error error;
+    cofi_status status = cofi_output_check(output, &line->parsed->input, &error);
+    for (size_t i = 0; status == COFI_OK && i < line->count; i++)
+        status = cofi_output_check(output, &(cofi_input){path_of(&line->options[i], OPTION_INPUT)},
+                                   &error);
+    if (status != COFI_OK)
+        exit(console_finish(status, &error));
 }
 
 void arguments_parse(int argc, char **argv, usage usage, arguments *parsed)
@@ -266,5 +292,10 @@ void arguments_parse(int argc, char **argv, usage usage, arguments *parsed)
         console_say("out of memory");
         exit(EXIT_FAILURE);
     }
+    if (!usage.writes_folder)
+        protect_inputs(&line, parsed->output);
+    for (size_t i = 0; i < line.count; i++)
+        if (path_of(&line.options[i], OPTION_OUTPUT))
+            protect_inputs(&line, path_of(&line.options[i], OPTION_OUTPUT));
     console_attach(&parsed->runtime, parsed->quiet);
 }

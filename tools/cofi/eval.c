@@ -30,7 +30,7 @@ int eval_command(int argc, char **argv)
          "also measure top-N lists (10 for an implicit model)"},
         {"relevant-from", "R", OPTION_REAL, &wanted.relevant_from,
          "count only test ratings of R or more as relevant"},
-        {"candidates", "FILE", OPTION_TEXT, &wanted.candidates,
+        {"candidates", "FILE", OPTION_INPUT, &wanted.candidates,
          "rank only these pairs and the relevant ones, or only these items"},
         {"by", "score|rating", OPTION_CHOICE, &by_rating, "as for recommend (score)", order_names},
         {"popularity", "W", OPTION_REAL, &wanted.popularity, "likewise"},
@@ -61,8 +61,9 @@ int eval_command(int argc, char **argv)
     results_record(&out, values);
     status = results_close(&out, status, &error);
     if (metrics.trained_on)
-        console_say("%" PRIu64 " of the %" PRIu64 " test pairs were also trained on",
-                    metrics.trained_on, metrics.all.ratings);
+        console_say("%" PRIu64 " of the %" PRIu64 " test pairs %s also trained on",
+                    metrics.trained_on, metrics.all.ratings,
+                    metrics.trained_on == 1 ? "was" : "were");
     return console_finish(
         status == COFI_OK ? check_requirements(&conditions, values, &error) : status, &error);
 }

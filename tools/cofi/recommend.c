@@ -10,8 +10,8 @@ static void summarise(list_printer *printer, cofi_list_summary summary, bool for
     if (summary.lists == 1 && summary.unknown)
         console_say("that user is unknown, or likes nothing, so this is the best general list");
     else if (summary.unknown)
-        console_say("%" PRIu64 " of %" PRIu64 " users are unknown, and got the best general list",
-                    summary.unknown, summary.lists);
+        console_say("%" PRIu64 " of %" PRIu64 " users %s unknown, and got the best general list",
+                    summary.unknown, summary.lists, summary.unknown == 1 ? "is" : "are");
     cofi_info model = cofi_model_describe(printer->model);
     if (suggests && model.settings.solver != COFI_SOLVER_IALS &&
         model.settings.solver != COFI_SOLVER_BPR)
@@ -32,10 +32,10 @@ int recommend_command(int argc, char **argv)
     option options[] = {
         [LIST_OPTIONS] = {"user", "ID", OPTION_IDS, &users, "for this user; it may be given again",
                           .is_subject = true},
-        {"users", "FILE", OPTION_TEXT, &users.path, "for the users that FILE lists",
+        {"users", "FILE", OPTION_INPUT, &users.path, "for the users that FILE lists",
          .is_subject = true},
         {"all", NULL, OPTION_FLAG, &all, "for every user", .is_subject = true},
-        {"ratings", "FILE", OPTION_TEXT, &ratings,
+        {"ratings", "FILE", OPTION_INPUT, &ratings,
          "for someone new, from rows of item and rating, or for many, with a user column",
          .is_subject = true},
         {"include-seen", NULL, OPTION_FLAG, &wanted.include_seen, "keep what the user has rated"},

@@ -42,8 +42,7 @@ static void put_if_searched(command *command, const char *option, double given, 
 
 static bool is_for_tune_alone(const char *option)
 {
-    static const char *const names[] = {"folds", "trials", "json", "output",
-                                        "quiet", "force",  NULL};
+    static const char *const names[] = {"folds", "trials", "json", "output", "quiet", NULL};
     const char *const *name = names;
     while (*name && strcmp(*name, option) != 0)
         name++;
@@ -99,6 +98,8 @@ static void print_table(results *out, const arguments *given, const cofi_setting
                                    {0}});
     }
     results_flush(out);
+    if (strcmp(given->output, "-") != 0)
+        console_say("%s gets the table of trials, and is not a model", given->output);
     console_say("the best is: %s", command_for(given, fixed, &tuning->trials->settings).text);
 }
 
@@ -116,7 +117,8 @@ int tune_command(int argc, char **argv)
     arguments given;
     usage usage = {"DATA|INPUT...",
                    "Search by cross-validation for the rank, penalties, rate and confidence that "
-                   "are not given.",
+                   "are not given.\vThe result is a table of trials, each with the command that "
+                   "trains it. No model is saved.",
                    .reads_ratings = true, .makes_store = true, .options = options};
     arguments_parse(argc, argv, usage, &given);
     wanted.runtime = given.runtime;

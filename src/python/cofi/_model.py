@@ -197,7 +197,8 @@ class Model:
     ) -> Lists:
         """The best `n` items for `users`, for all users, or for the new users who gave `ratings`.
 
-        The columns are user, rank, item, score and, if items have titles, name.
+        The columns are user, rank, item, score and, if items have titles, name. `popularity=0`
+        orders by the predicted rating alone, as `--by rating` does.
         """
         if users is not None and ratings is not None:
             raise TypeError("give users or ratings, and not both")
@@ -208,7 +209,7 @@ class Model:
                 monitor, keywords, self._handle, as_text, titled, as_ids(users), new
             )
         if unknown := found[-1]:
-            logger.warning("%d of the users are unknown, and got the best general list", unknown)
+            logger.warning("%d of the users got the best general list, being unknown", unknown)
         return _columns(found, ("user", self.user_ids), ("item", self.item_ids), titled)
 
     def similar(
