@@ -54,8 +54,9 @@ static bool read_marks(shortlist *shortlist, const cofi_ids *list, bool bars, si
             error))
         return false;
     if (marking.unknown)
-        job_notice(job, "%" PRIu64 " of those to %s are unknown: %s", marking.unknown,
-                   bars ? "deny" : "allow", marking.first_unknown.message);
+        job_notice(job, "%" PRIu64 " of those to %s %s unknown: %s", marking.unknown,
+                   bars ? "deny" : "allow", marking.unknown == 1 ? "is" : "are",
+                   marking.first_unknown.message);
     memory_trim();
     return true;
 }

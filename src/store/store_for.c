@@ -1,17 +1,15 @@
 /* Takes ratings that may already be a store. */
 #include "store/convert.h"
 
-#include "base/manifest.h"
+#include "base/folder.h"
 
 bool input_is_store(const cofi_input *input)
 {
     if (!input->path)
         return false;
     cofi_error ignored;
-    folder_kind kind = FOLDER_OTHER;
-    file *folder = file_open(NULL, input->path, O_RDONLY | O_DIRECTORY, &ignored);
-    bool is_ours = folder && (!manifest_kind(folder, &kind, &ignored) || kind != FOLDER_OTHER);
-    file_close(folder);
+    folder_kind kind;
+    bool is_ours = !folder_kind_at(input->path, &kind, &ignored) || kind != FOLDER_OTHER;
     return is_ours && input->more_count == 0;
 }
 

@@ -98,13 +98,16 @@ static bool take_given_rows(training *training, const char *path, given_rows *gi
            fail(error, COFI_BAD_INPUT, "%s has no rows of %s to freeze", path, side_name(frozen));
 }
 
-static void explain_solver(const training *training, bool was_chosen)
+static void explain_solver(const training *training, const cofi_settings *asked)
 {
+    bool was_chosen = asked->solver == COFI_SOLVER_USUAL;
     const cofi_store_info *ratings = &training->run->store.info;
     bool is_implicit = solver_is(&training->run->settings, IMPLICIT);
     if (is_implicit && was_chosen && ratings->counts)
         job_notice(&training->job, "these are interactions or counts, and not ratings, so the "
                                    "solver is ials (--solver sgd predicts the values)");
+    else if (was_chosen && asked->confidence > 0)
+        job_notice(&training->job, "--confidence is for implicit feedback, so the solver is ials");
     else if (!is_implicit && ratings->min == ratings->max)
         job_notice(&training->job,
                    "every rating is %g, so that is all there is to learn: --solver ials learns "
@@ -132,7 +135,7 @@ static bool plan_run(training *training, const cofi_input *ratings,
         return false;
     sgd_plan(run, options, given->model);
     run->first_plan = run->settings.epochs;
-    explain_solver(training, options->settings.solver == COFI_SOLVER_USUAL);
+    explain_solver(training, &options->settings);
     return training_take_validation(training, &options->validation, error);
 }
 

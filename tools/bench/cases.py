@@ -238,7 +238,7 @@ def pictures(b: Bench) -> Iterator[Case]:
 
     yield Case(
         "export a model as CSV",
-        b.command("export", b.model(), "--format", "csv", "-o", out, "--force"),
+        b.command("export", b.model(), "--format", "csv", "-o", out),
         peers={"NumPy": stopwatch(savetxt)},
     )
     yield Case("heatmap", b.command("heatmap", b.model(), "-o", b.path("png")))
