@@ -189,8 +189,9 @@ static void add_group(command_line *line, const option *options)
         /* Within a group argp sorts by name, and one option's help may lean on the one before. */
         int group = (int)line->count + 1;
         int key = option->letter ? option->letter : FIRST_LONG_KEY + (int)line->count;
-        line->listed[line->count] =
-            (struct argp_option){option->name, key, option->value_name, 0, option->help, group};
+        line->listed[line->count] = (struct argp_option){
+            option->name, key,  option->value_name, option->help ? 0 : OPTION_HIDDEN,
+            option->help, group};
         line->options[line->count++] = *option;
     }
 }
@@ -254,10 +255,9 @@ static void add_shared(command_line *line)
         add_group(line, (option[]){{"json", NULL, OPTION_FLAG, &parsed->json,
                                     "give results as JSON, an object a line"},
                                    {0}});
-    if (line->usage.writes_folder)
-        add_group(line, (option[]){{"force", NULL, OPTION_FLAG, &parsed->force,
-                                    "replace an existing store or model"},
-                                   {0}});
+    /* A file is replaced without it, and whoever gives it there has what they asked for. */
+    const char *force = line->usage.writes_folder ? "replace an existing store or model" : NULL;
+    add_group(line, (option[]){{"force", NULL, OPTION_FLAG, &parsed->force, force}, {0}});
     add_group(line, general);
 }
 
