@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/arithmetic.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -106,6 +107,14 @@ bool file_write(const file *file, const void *bytes, size_t size, uint64_t offse
             return fail_errno(error, "cannot write %s", file->path);
     }
     return true;
+}
+
+void file_write_behind(const file *file, uint64_t offset, size_t size)
+{
+    uint64_t stretch = 4 * MIB, from = offset / stretch, to = (offset + size) / stretch;
+    if (from < to)
+        sync_file_range(file->fd, (off_t)(from * stretch), (off_t)((to - from) * stretch),
+                        SYNC_FILE_RANGE_WRITE);
 }
 
 bool file_sync(const file *file, cofi_error *error)

@@ -34,6 +34,9 @@ bool file_peek(const char *path, void *bytes, size_t size);
 bool file_write(const file *file, const void *bytes, size_t size, uint64_t offset,
                 cofi_error *error);
 
+/* After each append of `size` bytes at `offset`, this leaves the final sync little to wait for. */
+void file_write_behind(const file *file, uint64_t offset, size_t size);
+
 /* A failure is final: the kernel may have dropped the pages, and would report success next time. */
 bool file_sync(const file *file, cofi_error *error);
 

@@ -14,6 +14,7 @@
 struct cofi_output {
     file *file;
     staging *staging; /* NULL for a stream */
+    uint64_t size;
 };
 
 /* Other names in a store or a model are the user's: cofi neither reads nor removes them. */
@@ -69,7 +70,12 @@ cofi_status cofi_output_open(const char *path, cofi_output **output, cofi_error 
 cofi_status cofi_output_write(cofi_output *output, const void *bytes, size_t size,
                               cofi_error *error)
 {
-    return status_of(file_write(output->file, bytes, size, AT_THE_END, error), error);
+    if (!file_write(output->file, bytes, size, AT_THE_END, error))
+        return error->status;
+    if (output->staging)
+        file_write_behind(output->file, output->size, size);
+    output->size += size;
+    return COFI_OK;
 }
 
 cofi_status cofi_output_sync(cofi_output *output, cofi_error *error)

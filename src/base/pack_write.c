@@ -3,9 +3,6 @@
 #include "base/arithmetic.h"
 #include "base/pack_layout.h"
 
-/* Starting the disk on each stretch of this size leaves the final sync little to wait for. */
-static const size_t write_behind_bytes = 4 * MIB;
-
 _Static_assert(sizeof(pack_header) == PACK_FIRST_OFFSET, "the first part follows the header");
 
 struct pack_writer {
@@ -13,7 +10,6 @@ struct pack_writer {
     file *file;
     buffer index;
     uint64_t next, end; /* of what pack_put has written, and of all */
-    uint64_t on_its_way;
 };
 
 pack_writer *pack_create(folder *folder, const char *suffix, cofi_error *error)
@@ -56,14 +52,8 @@ bool pack_put(pack_writer *writer, size_t part, const void *bytes, size_t size, 
 {
     if (!pack_put_at(writer, writer->next, part, bytes, size, count, error))
         return false;
+    file_write_behind(writer->file, writer->next, size);
     writer->next += size;
-
-    uint64_t waiting =
-        (writer->next - writer->on_its_way) / write_behind_bytes * write_behind_bytes;
-    if (waiting)
-        sync_file_range(writer->file->fd, (off_t)writer->on_its_way, (off_t)waiting,
-                        SYNC_FILE_RANGE_WRITE);
-    writer->on_its_way += waiting;
     return true;
 }
 
