@@ -105,9 +105,9 @@ static const float *values_of(const importer *importer, move move)
     return (const float *)importer->values.data + move.number * importer->width;
 }
 
-static void set_row(void *context, side side, factor_block block, size_t row, const float *values)
+static void set_row(importer *importer, side side, factor_block block, size_t row,
+                    const float *values, float bias)
 {
-    importer *importer = context;
     const import_rule *rule = &importer->rule;
     size_t rank = importer->width - 1;
     float *factors = block.rows + row * block.stride;
@@ -118,7 +118,27 @@ static void set_row(void *context, side side, factor_block block, size_t row, co
         factors[k] = rule->noise > 0 ? values[k] + rule->noise * factors[k] : values[k];
     block.terms[row].pace *= 1 - rule->damping;
     if (rule->with_biases)
-        block.terms[row].bias = values[rank] + rule->shift[side];
+        block.terms[row].bias = bias + rule->shift[side];
+}
+
+static void set_values(void *context, side side, factor_block block, size_t row,
+                       const float *values)
+{
+    importer *importer = context;
+    set_row(importer, side, block, row, values, values[importer->width - 1]);
+}
+
+static bool copy_block(void *context, block_id id, factor_block given, cofi_error *error)
+{
+    importer *importer = context;
+    factor_block block;
+    if (!factors_acquire(importer->to, id, &block, error))
+        return false;
+    for (size_t row = 0; row < block.count; row++)
+        set_row(importer, id.side, block, row, given.rows + row * given.stride,
+                given.terms[row].bias);
+    factors_release(importer->to, id);
+    return true;
 }
 
 /* Takes the moves into one block off the front of those from `*next` to `end`. */
@@ -129,7 +149,7 @@ static bool fill_block(importer *importer, const move **next, const move *end, c
     if (!factors_acquire(importer->to, id, &block, error))
         return false;
     for (; *next < end && block_of((*next)->to) == id.block; ++*next)
-        set_row(importer, id.side, block, row_of((*next)->to), values_of(importer, **next));
+        set_values(importer, id.side, block, row_of((*next)->to), values_of(importer, **next));
     factors_release(importer->to, id);
     return true;
 }
@@ -193,6 +213,8 @@ static bool needs_sorting(const importer *importer, const cofi_model *model)
 
 static bool take_model(importer *importer, const cofi_model *model, cofi_error *error)
 {
+    if (id_places_agree(model->store, importer->to->shape.store))
+        return model_each_block(model, copy_block, importer, error);
     if (!needs_sorting(importer, model))
         return model_each_row(model, take_row, importer, error);
     size_t spare = importer->batch_bytes - least_batch_bytes;
@@ -201,7 +223,7 @@ static bool take_model(importer *importer, const cofi_model *model, cofi_error *
     return importer->sort && model_each_row(model, row_sort_add, importer->sort, error) &&
            row_sort_by_hash(importer->sort, take_row, importer, error) &&
            place_batch(importer, error) &&
-           row_sort_by_block(importer->sort, importer->to, set_row, importer, error);
+           row_sort_by_block(importer->sort, importer->to, set_values, importer, error);
 }
 
 bool import_rows(const given_rows *given, const factors *to, import_rule rule, size_t spare,

@@ -22,10 +22,13 @@ static inline factor_shape model_shape(const cofi_model *model)
     return (factor_shape){model->store, model->settings.rank, 1};
 }
 
-/* Gives each user's row and then each item's, in the store's order. */
+typedef bool block_sink(void *context, block_id id, factor_block block, cofi_error *error);
+
+/* These give the users and then the items, in the store's order. */
+bool model_each_block(const cofi_model *model, block_sink *sink, void *context, cofi_error *error);
 bool model_each_row(const cofi_model *model, row_sink *sink, void *context, cofi_error *error);
 
-/* Adds what that needs to `*bytes`. */
+/* Adds what they need to `*bytes`. */
 bool model_rows_memory(const cofi_model *model, size_t *bytes, cofi_error *error);
 
 #endif

@@ -9,30 +9,45 @@ bool model_rows_memory(const cofi_model *model, size_t *bytes, cofi_error *error
            id_block_memory(model->store, ITEMS, bytes, error);
 }
 
-static bool list_block(const factors *factors, block_id id, id_reader *reader, row_sink *sink,
-                       void *context, cofi_error *error)
+bool model_each_block(const cofi_model *model, block_sink *sink, void *context, cofi_error *error)
 {
-    const cofi_text *ids = id_read_block(reader, factors->shape.store, id.side, id.block, error);
-    factor_block block;
-    if (!ids || !factors_acquire(factors, id, &block, error))
-        return false;
-    bool ok = true;
+    factor_shape shape = model_shape(model);
+    factors *factors = factors_open(shape, model->factors, shape_capacity(shape, 1, 1), error);
+    bool ok = factors;
+    for (size_t number = 0; ok && number < shape_blocks(shape); number++) {
+        block_id id = shape_block(shape, number);
+        factor_block block;
+        if ((ok = factors_acquire(factors, id, &block, error))) {
+            ok = sink(context, id, block, error);
+            factors_release(factors, id);
+        }
+    }
+    factors_close(factors);
+    return ok;
+}
+
+typedef struct {
+    const store *store;
+    row_sink *sink;
+    void *context;
+    id_reader reader;
+} naming;
+
+static bool name_rows(void *context, block_id id, factor_block block, cofi_error *error)
+{
+    naming *naming = context;
+    const cofi_text *ids = id_read_block(&naming->reader, naming->store, id.side, id.block, error);
+    bool ok = ids;
     for (size_t row = 0; ok && row < block.count; row++)
-        ok = sink(context, id.side, ids[row], block.rows + row * block.stride,
-                  block.terms[row].bias, error);
-    factors_release(factors, id);
+        ok = naming->sink(naming->context, id.side, ids[row], block.rows + row * block.stride,
+                          block.terms[row].bias, error);
     return ok;
 }
 
 bool model_each_row(const cofi_model *model, row_sink *sink, void *context, cofi_error *error)
 {
-    factor_shape shape = model_shape(model);
-    id_reader reader = {0};
-    factors *factors = factors_open(shape, model->factors, shape_capacity(shape, 1, 1), error);
-    bool ok = factors;
-    for (size_t number = 0; ok && number < shape_blocks(shape); number++)
-        ok = list_block(factors, shape_block(shape, number), &reader, sink, context, error);
-    factors_close(factors);
-    id_reader_free(&reader);
+    naming naming = {model->store, sink, context};
+    bool ok = model_each_block(model, name_rows, &naming, error);
+    id_reader_free(&naming.reader);
     return ok;
 }

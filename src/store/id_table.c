@@ -147,3 +147,18 @@ bool id_find(id_reader *reader, const store *store, side side, const dictionary 
     free(needed);
     return ok;
 }
+
+bool id_places_agree(const store *a, const store *b)
+{
+    bool agree = true;
+    for (side side = USERS; agree && side <= ITEMS; side++) {
+        uint32_t blocks = a->grid.blocks[side];
+        agree = blocks == b->grid.blocks[side];
+        for (uint32_t block = 0; agree && block < blocks; block++) {
+            size_t part = id_list_part(blocks, block);
+            agree = store_rows(a, side, block) == store_rows(b, side, block) &&
+                    a->ids[side]->parts[part].checksum == b->ids[side]->parts[part].checksum;
+        }
+    }
+    return agree;
+}

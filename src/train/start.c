@@ -25,13 +25,12 @@ static void start_rows(factor_block block, block_id id, const uint32_t *counts,
                                        .ratings = ratings};
         uint64_t row_key = random_at(key, place_at(id.block, row));
         float *values = block.rows + (size_t)row * block.stride;
-        for (int k = 0; k < settings->rank; k++)
+        /* A diverged run leaves NaN in the padding too. */
+        memset(values, 0, block.stride * sizeof *values);
+        for (int k = 0; spread > 0 && k < settings->rank; k++)
             values[k] = spread * random_normal(random_at(row_key, (uint64_t)k));
         for (int k = 0; settings->nonnegative && k < settings->rank; k++)
             values[k] = fabsf(values[k]);
-        /* A diverged run leaves NaN in the padding too. */
-        memset(values + settings->rank, 0,
-               (block.stride - (size_t)settings->rank) * sizeof *values);
     }
 }
 
