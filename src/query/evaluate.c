@@ -143,12 +143,12 @@ static bool read_test(evaluation *evaluation, cofi_error *error)
     reading reading = evaluation->metrics.top && isnan(evaluation->options.relevant_from)
                           ? READ_ANY
                           : READ_RATINGS;
-    bool ok =
-        prepare(evaluation, error) &&
-        (test->input ? pairs_read(evaluation->model->store,
-                                  (pair_request){test->input, reading, take_batch, evaluation},
-                                  &evaluation->job, evaluation->scoring.granted, error)
-                     : test->source(test->context, take_batch, evaluation, error));
+    pair_request request = {test->input, reading, take_batch, evaluation,
+                            evaluation->scoring.window};
+    bool ok = prepare(evaluation, error) &&
+              (test->input ? pairs_read(evaluation->model->store, request, &evaluation->job,
+                                        evaluation->scoring.granted, error)
+                           : test->source(test->context, take_batch, evaluation, error));
     factors_close(evaluation->biases);
     scoring_close(&evaluation->scoring);
     return ok;

@@ -11,25 +11,26 @@ enum {
 
 typedef struct {
     const store *store;
+    unsigned window_bits;
     reader *reader;
     buffer as_read, on_grid, position, scores;
     buffer places[SIDES]; /* of each of the reader's numbers */
     buffer starts;        /* of each cell of the grid in `on_grid` */
 } pairing;
 
-/* The grid with one more block on each side, for ids that the store lacks. */
+/* The grid with one more block on each side, for ids that the store lacks, in whole windows. */
 static size_t cell_count(grid grid)
 {
-    return round_up(grid.blocks[USERS] + 1, WINDOW_BLOCKS) * (grid.blocks[ITEMS] + 1);
+    return (grid.blocks[USERS] + (size_t)WINDOW_BLOCKS) * (grid.blocks[ITEMS] + 1);
 }
 
 /* By window of user blocks, then by item block, then by user block. */
-static size_t cell_of(grid grid, entry placed)
+static uint32_t cell_of(grid grid, unsigned window_bits, entry placed)
 {
     size_t user = smaller(block_of(placed.of[USERS]), grid.blocks[USERS]);
     size_t item = smaller(block_of(placed.of[ITEMS]), grid.blocks[ITEMS]);
-    return (user / WINDOW_BLOCKS * (grid.blocks[ITEMS] + 1) + item) * WINDOW_BLOCKS +
-           user % WINDOW_BLOCKS;
+    size_t column = (user >> window_bits) * (grid.blocks[ITEMS] + 1) + item;
+    return (uint32_t)((column << window_bits) + user % (1U << window_bits));
 }
 
 size_t pairs_shared_memory(const store *store)
@@ -86,7 +87,7 @@ static bool sort_onto_grid(pairing *pairing, pair_batch *batch, cofi_error *erro
 
     memset(starts, 0, cells * sizeof *starts);
     for (size_t i = 0; i < count; i++) {
-        position[i] = (uint32_t)cell_of(grid, with_places(pairing, as_read[i]));
+        position[i] = cell_of(grid, pairing->window_bits, with_places(pairing, as_read[i]));
         starts[position[i]]++;
     }
     for (size_t cell = 0, before = 0; cell < cells; cell++) {
@@ -108,7 +109,7 @@ bool pairs_read(const store *store, pair_request request, const job *job, allowa
     /* Two fifths for pairs, half for ids, and the rest for the ids' places. */
     size_t most_pairs = smaller(PIECE_MOST_ROWS + allowance.spare / 5 * 2 / PAIR_BYTES, MOST_PAIRS);
     allowance.spare /= 2;
-    pairing pairing = {.store = store};
+    pairing pairing = {store, (unsigned)__builtin_ctzl(request.window)};
     pairing.reader = reader_open(request.input, request.reading, job, allowance, error);
     bool ok = pairing.reader;
     while (ok && !reader_finished(pairing.reader)) {

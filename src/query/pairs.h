@@ -28,6 +28,7 @@ typedef struct {
     reading reading;
     pair_visitor *visit;
     void *context;
+    size_t window; /* the user blocks that can stay mapped: a power of two, up to WINDOW_BLOCKS */
 } pair_request;
 
 bool pairs_read(const store *store, pair_request request, const job *job, allowance allowance,

@@ -38,8 +38,8 @@ cofi_status cofi_predict(const cofi_model *model, const cofi_input *pairs,
     if (!job_begin(&job, runtime, error) || !scoring_open(&call.scoring, model, &job, 0, 0, error))
         return error->status;
     call.scorer = scorer_for(call.scoring.factors, &model->settings);
-    bool ok = pairs_read(model->store, (pair_request){pairs, READ_PAIRS, deliver, &call}, &job,
-                         call.scoring.granted, error);
+    pair_request request = {pairs, READ_PAIRS, deliver, &call, call.scoring.window};
+    bool ok = pairs_read(model->store, request, &job, call.scoring.granted, error);
     scoring_close(&call.scoring);
     return status_of(ok, error);
 }

@@ -55,12 +55,13 @@ bool ranking_test_open(ranking_test *test, const cofi_model *model, const test_s
 {
     *test = (ranking_test){model, set, options, scoring, options->candidates};
     cofi_input candidates = {options->candidates, .rating_column = "none"};
-    bool ok = (test->judged[BY_MODEL] = judgements_create(model->store, folder, error)) &&
-              (test->judged[BY_BASELINE] = judgements_create(model->store, folder, error)) &&
-              (!candidates.path ||
-               pairs_read(model->store,
-                          (pair_request){&candidates, READ_NEWCOMERS, ranking_test_add, test}, job,
-                          scoring->granted, error));
+    bool ok =
+        (test->judged[BY_MODEL] = judgements_create(model->store, folder, error)) &&
+        (test->judged[BY_BASELINE] = judgements_create(model->store, folder, error)) &&
+        (!candidates.path || pairs_read(model->store,
+                                        (pair_request){&candidates, READ_NEWCOMERS,
+                                                       ranking_test_add, test, scoring->window},
+                                        job, scoring->granted, error));
     test->reads_candidates = false;
     return ok;
 }

@@ -14,9 +14,12 @@ bool scoring_open(scoring *scoring, const cofi_model *model, const job *job, siz
         return false;
     size_t more_blocks = smaller(granted->spare / 2, shape_capacity(shape, SIZE_MAX, SIZE_MAX));
     granted->spare -= more_blocks;
-    return (scoring->factors =
-                factors_open(shape, model->factors,
-                             (size_t)granted->threads * pair_of_blocks + more_blocks, error));
+    size_t threads = (size_t)granted->threads, capacity = threads * pair_of_blocks + more_blocks;
+    scoring->window = WINDOW_BLOCKS;
+    while (scoring->window > 1 &&
+           capacity < shape_capacity(shape, threads * scoring->window, threads))
+        scoring->window /= 2;
+    return (scoring->factors = factors_open(shape, model->factors, capacity, error));
 }
 
 void scoring_close(scoring *scoring)

@@ -9,6 +9,7 @@
 typedef struct {
     factors *factors;
     allowance granted; /* what is left for pairs_read */
+    size_t window;     /* and the user blocks that each thread can keep mapped */
 } scoring;
 
 /* The caller needs `shared` and `per_thread` bytes as well. */

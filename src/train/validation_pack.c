@@ -75,13 +75,15 @@ bool validation_write(const store *store, const cofi_input *ratings, reading rea
         return false;
     allowance granted = {0};
     /* A holdout needs less than the training that follows, which refuses a budget for both. */
-    bool ok = (!ratings || job_plan(job, sizeof *writing + pairs_shared_memory(store),
-                                    pairs_thread_memory(), &granted, error)) &&
-              (writing->pack = pack_create(folder, "validation", error)) &&
-              (ratings ? pairs_read(store, (pair_request){ratings, reading, put_batch, writing},
-                                    job, granted, error)
-                       : put_holdout(writing, *store, error)) &&
-              end_slice(writing, error) && pack_finish(writing->pack, writing->slices, name, error);
+    bool ok =
+        (!ratings || job_plan(job, sizeof *writing + pairs_shared_memory(store),
+                              pairs_thread_memory(), &granted, error)) &&
+        (writing->pack = pack_create(folder, "validation", error)) &&
+        (ratings ? pairs_read(store,
+                              (pair_request){ratings, reading, put_batch, writing, WINDOW_BLOCKS},
+                              job, granted, error)
+                 : put_holdout(writing, *store, error)) &&
+        end_slice(writing, error) && pack_finish(writing->pack, writing->slices, name, error);
     pack_writer_close(writing->pack);
     free(writing);
     return ok;
