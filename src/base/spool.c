@@ -76,6 +76,8 @@ bool spool_append(spool *spool, size_t bucket, const void *bytes, size_t size, c
 {
     bucket_state *state = &spool->buckets[bucket];
     char *chunk = spool->buffers + bucket * spool->chunk_bytes;
+    /* The processor cannot follow so many streams by itself. */
+    __builtin_prefetch(chunk + state->buffered + 128, 1);
     for (size_t done = 0; done < size;) {
         size_t step = smaller(size - done, spool->payload_bytes - state->buffered);
         memcpy(chunk + state->buffered, (const char *)bytes + done, step);
