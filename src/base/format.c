@@ -6,19 +6,19 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_among(char byte, const char *set)
+static bool is_sign(char byte)
 {
-    return byte && strchr(set, byte);
+    return byte == '+' || byte == '-' || byte == '@';
 }
 
 /* A spreadsheet would run this. A sign or an @ before a plain word is harmless, and common. */
 static bool is_formula(cofi_text text)
 {
-    if (text.size == 0 || !is_among(text.bytes[0], "=+-@\t\r"))
-        return false;
-    bool plain = is_among(text.bytes[0], "+-@");
-    for (size_t i = 1; plain && i < text.size; i++)
-        plain = isalnum((unsigned char)text.bytes[i]) || is_among(text.bytes[i], "_.-");
+    if (text.size == 0 || !is_sign(*text.bytes))
+        return text.size && (*text.bytes == '=' || *text.bytes == '\t' || *text.bytes == '\r');
+    bool plain = true;
+    for (const char *at = text.bytes + 1; plain && at < text.bytes + text.size; at++)
+        plain = isalnum((unsigned char)*at) || *at == '_' || *at == '.' || *at == '-';
     return !plain;
 }
 
@@ -42,9 +42,10 @@ static char *put_cell(char *out, cofi_text text, bool guarded)
     for (size_t i = 0; i < text.size; i++) {
         unsigned char byte = (unsigned char)text.bytes[i];
         quoted |= byte <= ' ' || byte == '"' || byte == ',' || byte == ';';
+        out[i] = (char)byte;
     }
     if (!quoted)
-        return mempcpy(out, text.bytes, text.size);
+        return out + text.size;
     out = stpcpy(out, guarded ? "\"'" : "\"");
     for (size_t i = 0; i < text.size; i++) {
         if (text.bytes[i] == '"')

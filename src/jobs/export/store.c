@@ -1,14 +1,40 @@
 /* A store's ratings and titles as text. */
 #include "jobs/export/export.h"
 
+#include "base/random.h"
+
+#include <cofi/format.h>
+
 #include <inttypes.h>
+
+/* Ratings have few values, and finding the shortest digits costs more than the rest of a line. */
+enum { SPELLINGS = 2048 };
+
+typedef struct {
+    uint32_t bits, size;
+    char text[COFI_NUMBER_BYTES];
+} spelling;
 
 typedef struct {
     writer *out;
     const numbering *numbers; /* NULL where the ids are written */
     bool failed;
     cofi_error cause;
+    spelling spellings[SPELLINGS];
 } rating_file;
+
+static char *put_rating(rating_file *file, char *at, float rating)
+{
+    uint32_t bits;
+    memcpy(&bits, &rating, sizeof bits);
+    spelling *known = &file->spellings[random_mix(bits) % SPELLINGS];
+    if (known->size == 0 || known->bits != bits) {
+        known->bits = bits;
+        known->size = (uint32_t)(put_floats(known->text, &rating, 1, ' ') - known->text);
+    }
+    memcpy(at, known->text, sizeof known->text);
+    return at + known->size;
+}
 
 static bool write_rating(void *context, const cofi_member *user, const cofi_member *item,
                          float rating)
@@ -20,7 +46,7 @@ static bool write_rating(void *context, const cofi_member *user, const cofi_memb
         at = file->numbers ? put_whole(at, number_of(&file->numbers[side], member), ' ')
                            : put_text(file->out, at, member->id);
     }
-    file->failed = !writer_keep_line(file->out, put_floats(at, &rating, 1, ' '), &file->cause);
+    file->failed = !writer_keep_line(file->out, put_rating(file, at, rating), &file->cause);
     return !file->failed;
 }
 
