@@ -25,26 +25,35 @@ static float trust_in(const block_meeting *meeting, float shared)
     return shared / (shared + meeting->rule.shrink);
 }
 
+/* With fewer, even a cosine of 1 would not enter the list. The margin is for rounding. */
+static float least_shared(const block_meeting *meeting, query query)
+{
+    float worst = hit_to_beat(&meeting->rule.shortlist->lists, query.list).score - 1e-6F;
+    return worst > 0 ? meeting->rule.shrink * worst / (1 - worst) : 0;
+}
+
 static void offer_targets(const void *context, query query, shared_counts shared)
 {
     const block_meeting *meeting = context;
     hit_lists *lists = &meeting->rule.shortlist->lists;
     size_t stride = meeting->targets.stride;
     const float *own = meeting->queries.rows + query.row * stride;
-    float own_norm = norm_of(meeting, own);
+    float own_norm = norm_of(meeting, own), least = least_shared(meeting, query);
     for (size_t i = 0; i < shared.size; i++) {
         uint32_t row = shared.rows[i];
         float count = (float)shared.counts[row];
-        if (trust_in(meeting, count) < hit_to_beat(lists, query.list).score ||
-            !is_eligible(meeting, query, row))
+        if (count < least || !is_eligible(meeting, query, row))
             continue;
         const float *other = meeting->targets.rows + row * stride;
         float norms = own_norm * norm_of(meeting, other);
         float cosine = norms > 0 ? as_cosine(meeting->kernels->dot(own, other, stride) / norms) : 0;
         /* The row's own count lacks what training held out. */
         float trust = trust_in(meeting, fminf(count, meeting->targets.terms[row].ratings));
-        hit_lists_offer(lists, query.list,
-                        (hit){cosine * trust, place_at(meeting->target_block, row)});
+        hit offered = {cosine * trust, place_at(meeting->target_block, row)};
+        if (is_worse(hit_to_beat(lists, query.list), offered)) {
+            hit_lists_offer(lists, query.list, offered);
+            least = least_shared(meeting, query);
+        }
     }
     for (uint32_t row = 0; row < meeting->targets.count; row++) {
         hit stranger = {0, place_at(meeting->target_block, row)};
