@@ -83,6 +83,27 @@ bool gram_of(algebra algebra, side side, plane a, plane b, double scale, square 
     return ok;
 }
 
+static bool sum_rows(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
+                     double *sums, cofi_error *error)
+{
+    (void)context, (void)id, (void)error;
+    for (size_t row = 0; row < blocks->count; row++) {
+        for (size_t k = 0; k < blocks->stride; k++)
+            sums[k] += blocks->rows[row * blocks->stride + k];
+        double bias = blocks->terms[row].bias;
+        sums[blocks->stride + SUM_OF_BIASES] += bias;
+        sums[blocks->stride + SUM_OF_SQUARED_BIASES] += bias * bias;
+    }
+    return true;
+}
+
+bool column_sums_of(algebra algebra, side side, double *sums, cofi_error *error)
+{
+    block_pass pass = {sum_rows, NULL, PLANE(PARAMETERS),
+                       shape_stride(algebra.factors->shape) + BIAS_SUMS};
+    return blocks_visit(algebra.factors, side, side, pass, algebra.threads, sums, error);
+}
+
 void square_divide(const kernels *kernels, square *rows, square *divisor, float ridge)
 {
     for (size_t k = 0; k < divisor->cells.rank; k++)

@@ -32,6 +32,10 @@ static inline float *square_row(const square *square, size_t row)
 bool gram_of(algebra algebra, side side, plane a, plane b, double scale, square *sum,
              cofi_error *error);
 
+/* Adds to `sums` that of each column of one side, up to the stride, and after those come these. */
+enum { SUM_OF_BIASES, SUM_OF_SQUARED_BIASES, BIAS_SUMS };
+bool column_sums_of(algebra algebra, side side, double *sums, cofi_error *error);
+
 /* Divides each row of `rows` by `divisor` plus a ridge, which factorises that. */
 void square_divide(const kernels *kernels, square *rows, square *divisor, float ridge);
 

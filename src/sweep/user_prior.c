@@ -1,24 +1,9 @@
 #include "sweep/user_prior.h"
 
-#include "sweep/blocks.h"
-
 #include <math.h>
 
 /* The rows are posterior means, which spread less than the users that they stand for. */
 static const double widening = 2;
-
-/* Each column's sum, and then that of the squared biases. */
-static bool sum_rows(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
-                     double *sums, cofi_error *error)
-{
-    (void)context, (void)id, (void)error;
-    for (size_t row = 0; row < blocks->count; row++) {
-        for (size_t k = 0; k < blocks->stride; k++)
-            sums[k] += blocks->rows[row * blocks->stride + k];
-        sums[blocks->stride] += (double)blocks->terms[row].bias * blocks->terms[row].bias;
-    }
-    return true;
-}
 
 static void set_equations(const least_squares *fit, square *covariance, square *precision,
                           const double *sums, double noise)
@@ -45,18 +30,16 @@ bool user_prior_of(algebra algebra, double noise, least_squares *fit, double *la
 {
     int rank = fit->settings->rank;
     size_t stride = stride_for(rank);
-    double sums[COFI_MAX_RANK + 1] = {0}, users = (double)fit->ratings->users;
+    double sums[COFI_MAX_RANK + BIAS_SUMS] = {0}, users = (double)fit->ratings->users;
     square *covariance = square_create(rank, error), *precision = square_create(rank, error);
     bool ok = covariance && precision &&
               (fit->start = allocate_aligned(normal_equations_bytes(rank), error)) &&
               gram_of(algebra, USERS, PARAMETERS, PARAMETERS, 1 / users / fit->scale, covariance,
                       error) &&
-              blocks_visit(algebra.factors, USERS, USERS,
-                           (block_pass){sum_rows, NULL, PLANE(PARAMETERS), stride + 1},
-                           algebra.threads, sums, error);
+              column_sums_of(algebra, USERS, sums, error);
     if (ok)
         set_equations(fit, covariance, precision, sums, noise);
-    *lambda_bias = noise / widening / (sums[stride] / users + 1e-3 * noise);
+    *lambda_bias = noise / widening / (sums[stride + SUM_OF_SQUARED_BIASES] / users + 1e-3 * noise);
     free(covariance);
     free(precision);
     return ok;

@@ -42,6 +42,16 @@ Test(real_data, beats_the_best_peer_on_jester)
     check_accuracy("zstd -dc jester/ratings.csv.zst | tail -n +2", 4.0358, 0);
 }
 
+Test(real_data, bayes_predicts_for_unknown_users_as_well_as_biases_do)
+{
+    require_data();
+    const char *found = succeed(
+        "awk -F, 'NR > 1 { print > ($1 %% 5 ? \"train\" : \"test\") }' "
+        "\"$COFI_REAL_DATA/ml-latest-small/ratings.csv\" && "
+        "cofi train train -o m -q --solver bayes --rank 8 --epochs 20 && cofi eval m test --json");
+    cr_assert_lt(json_figure(found, "rmse"), 1.01 * json_figure(found, "bias_rmse"), "%s", found);
+}
+
 Test(real_data, ranks_play_counts_far_better_than_popularity)
 {
     require_data();

@@ -42,8 +42,10 @@ bool chain_draw(const chain *chain, side side, double noise, double *squared_err
 /* Gives the users' means and the items' sample this weight in the model. */
 bool chain_average(const chain *chain, double weight, cofi_error *error);
 
-/* Turns the model's factors so that both sides have the same Gram matrix, as other solvers leave
- * them. */
+/* Moves one side of the model to lie around zero. */
+bool chain_centre(const chain *chain, side side, cofi_error *error);
+
+/* Turns the model's factors so that both sides have one Gram matrix, as after other solvers. */
 bool chain_balance(const chain *chain, cofi_error *error);
 
 #endif

@@ -79,5 +79,7 @@ bool bayes_advance(training *training, cofi_epoch *epoch, cofi_error *error)
         return take_sample(state, &chain, error);
     }
     state->position = 0;
-    return ++state->epoch < settings->epochs || chain_balance(&chain, error);
+    return ++state->epoch < settings->epochs ||
+           (chain_centre(&chain, ITEMS, error) && chain_centre(&chain, USERS, error) &&
+            chain_balance(&chain, error));
 }
