@@ -23,6 +23,8 @@ struct pager {
     const pack *pack;     /* NULL for scratch */
     file *scratch;
     int fd;
+    char *pages; /* in place of a scratch file */
+    size_t pages_bytes;
     omp_lock_t lock;
     size_t capacity, mapped_bytes, mappings;
     uint64_t clock;
@@ -73,7 +75,12 @@ pager *pager_create(folder *folder, const size_t *sizes, size_t count, size_t ca
         pager->blocks[i].length = sizes[i];
         end += round_up(sizes[i], page_bytes());
     }
-    if ((pager->scratch = folder_scratch(folder, error)) && reserve(pager->scratch, end, error)) {
+    if (end <= capacity) {
+        pager->pages_bytes = end;
+        if ((pager->pages = allocate_pages(end, error)))
+            return pager;
+    } else if ((pager->scratch = folder_scratch(folder, error)) &&
+               reserve(pager->scratch, end, error)) {
         pager->fd = pager->scratch->fd;
         return pager;
     }
@@ -123,6 +130,7 @@ void pager_close(pager *pager)
             unmap(pager, &pager->blocks[i]);
     omp_destroy_lock(&pager->lock);
     file_close(pager->scratch);
+    free_pages(pager->pages, pager->pages_bytes);
     free(pager);
 }
 
@@ -161,6 +169,8 @@ void *pager_acquire(pager *pager, size_t number, purpose purpose, cofi_error *er
     if (pager->source)
         return pager->source->acquire(pager->source, number, error);
     page_block *block = &pager->blocks[number];
+    if (pager->pages)
+        return pager->pages + block->offset;
     omp_set_lock(&pager->lock);
     bool ok = block->mapping || map(pager, block, error);
     bool fresh = ok && block->populated < purpose;
@@ -184,10 +194,10 @@ void *pager_acquire(pager *pager, size_t number, purpose purpose, cofi_error *er
 
 void pager_release(pager *pager, size_t number)
 {
-    if (pager->source) {
+    if (pager->source)
         pager->source->release(pager->source, number);
+    if (pager->source || pager->pages)
         return;
-    }
     omp_set_lock(&pager->lock);
     pager->blocks[number].holders--;
     pager->blocks[number].released_at = ++pager->clock;
@@ -196,7 +206,7 @@ void pager_release(pager *pager, size_t number)
 
 void pager_expect(pager *pager, size_t number)
 {
-    if (pager->source)
+    if (pager->source || pager->pages)
         return;
     const page_block *block = &pager->blocks[number];
     omp_set_lock(&pager->lock);

@@ -18,7 +18,10 @@ enum { PAGER_MOST_HELD = 16384 };
 /* What a block of `size` bytes counts against the capacity. */
 size_t pager_cost(size_t size);
 
-/* Writable blocks of the given sizes, all zeros, in a scratch file whose space is reserved. */
+/*
+ * Writable blocks of the given sizes, all zeros, in a scratch file whose space is reserved. If they
+ * all fit they have no file, which the kernel would keep writing to the disk, in small pages.
+ */
 pager *pager_create(folder *folder, const size_t *sizes, size_t count, size_t capacity,
                     cofi_error *error);
 

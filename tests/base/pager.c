@@ -23,6 +23,21 @@ Test(pager, keeps_what_was_written_while_blocks_come_and_go)
     folder_close(folder);
 }
 
+Test(pager, holds_all_blocks_at_once_where_they_fit)
+{
+    const size_t sizes[] = {10000, 1, 4096};
+    char *held[COUNT_OF(sizes)];
+    pager *pager = pager_create(NULL, sizes, COUNT_OF(sizes), MIB, &error);
+    for (size_t block = 0; block < COUNT_OF(sizes); block++) {
+        held[block] = pager_acquire(pager, block, TO_WRITE, &error);
+        cr_assert(held[block][0] == 0 && held[block][sizes[block] - 1] == 0);
+        memset(held[block], 1, sizes[block]);
+        pager_release(pager, block);
+    }
+    cr_assert_eq(*(char *)pager_acquire(pager, 1, TO_READ, &error), 1);
+    pager_close(pager);
+}
+
 Test(pager, reaches_parts_past_four_gibibytes_of_a_sparse_file)
 {
     const uint64_t offset = 5 * KIB * MIB + 64;

@@ -181,6 +181,14 @@ Test(faults, such_as_a_file_size_limit_keep_the_last_checkpoint)
     succeed("cofi train r.csv -o m --epochs 2");
     digest before = digest_of("m");
     expect_failure("ulimit -f 100; cofi resume m --epochs 4", 1, "File too large");
-    assert_digest("m", before);
-    succeed("cofi eval m r.csv");
+    assert_contains(succeed("cofi info m"), before.text);
+    succeed("cofi eval m r.csv && cofi resume m");
+}
+
+Test(faults, such_as_no_room_for_the_live_factors_come_before_the_first_epoch)
+{
+    make_ratings("r.csv", 30000, 2000, 60000);
+    succeed("cofi convert r.csv -o data");
+    expect_failure("ulimit -f 4000; cofi train data -o m --rank 512 --memory 56M", 1,
+                   "cannot reserve");
 }

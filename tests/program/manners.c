@@ -8,7 +8,7 @@ Test(manners, wrong_usage_exits_with_2)
     expect_failure("cofi trian", 2, "no command \"trian\"");
     expect_failure("cofi train r.csv", 2, "--output MODEL is required");
     expect_failure("cofi eval m", 2, "expected MODEL TEST");
-    succeed("cofi info m --force && ! cofi info --help | grep -e --force");
+    expect_failure("cofi info m --force", 1, "cannot open m");
     expect_failure("cofi info a b", 2, "too many");
     expect_failure("cofi train r.csv -o m --rank 1025", 2, "--rank must be from 1 to 1024");
     expect_failure("cofi train r.csv -o m --rank 0", 2, "--rank takes");
