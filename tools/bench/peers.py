@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -67,7 +68,8 @@ def shared_raters(ratings: Any, count: int) -> float:
     """Each item's neighbours by their shared raters, which a shrunk cosine has to count too."""
     from implicit.nearest_neighbours import CosineRecommender
 
-    return timed(lambda: CosineRecommender(10, count).fit(ratings.astype(float), False))
+    with warnings.catch_warnings(action="ignore"):  # of a conversion that it makes itself
+        return timed(lambda: CosineRecommender(10, count).fit(ratings.astype(float), False))
 
 
 def myfm_sweep(ratings: Any, rank: int) -> float:
