@@ -1,35 +1,41 @@
 #!/usr/bin/env python3
 """Times cofi's SGD beside LIBMF's on generated ratings of the shape of MovieLens 25M."""
 
+from __future__ import annotations
+
 import itertools
 import tempfile
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
+import chart
 from programs import Argument, Cofi, Libmf, compare, parser_for, report, timed
 from shapes import Split
 
 TIMED_EPOCHS = 10
+USUAL_EPOCHS = 20
 MOST_EPOCHS = 50
 RANK = 32
 
+Race = tuple[Callable[[], float], Callable[[], float]]  # cofi, and LIBMF
 
-def compare_epochs(cofi: Cofi, libmf: Libmf, data: Split, repeats: int) -> None:
-    cases: list[tuple[int, list[str]]] = [(32, []), (128, []), (32, ["--memory", "64M"])]
-    for rank, options in cases:
-        ours, theirs, peak = [], [], 0.0
-        for _ in range(repeats):
-            run = cofi.train(data.store, "--rank", rank, "--epochs", TIMED_EPOCHS, *options)
-            ours.append(run.epoch_seconds())
-            peak = max(peak, run.peak_mib)
-            epochs = libmf.train(data.train, "-k", rank, "-t", TIMED_EPOCHS)
-            theirs.append(median(seconds for seconds, _ in epochs[1:]))
-        report(
-            " ".join([f"epoch at rank {rank}", *options]),
-            f"cofi {median(ours):.3f} s ({peak:.0f} MiB), LIBMF {median(theirs):.3f} s: "
-            f"{median(theirs) / median(ours):.2f}x",
-        )
+
+def epoch(cofi: Cofi, libmf: Libmf, data: Split, rank: int, *options: str) -> Race:
+    def theirs() -> float:
+        epochs = libmf.train(data.train, "-k", rank, "-t", TIMED_EPOCHS)
+        return median(seconds for seconds, _ in epochs[1:])
+
+    ours: list[Argument] = ["--rank", rank, "--epochs", TIMED_EPOCHS, *options]
+    return lambda: cofi.train(data.store, *ours).epoch_seconds(), theirs
+
+
+def text_to_model(cofi: Cofi, libmf: Libmf, data: Split, rank: int) -> Race:
+    model = data.train.with_suffix(".libmf")
+    return (
+        lambda: cofi.train(data.train, "--rank", rank, "--epochs", USUAL_EPOCHS).seconds,
+        lambda: timed(lambda: libmf.save(data.train, model, "-k", rank, "-t", USUAL_EPOCHS)),
+    )
 
 
 def tune_libmf(libmf: Libmf, data: Split) -> tuple[float, list[Argument]]:
@@ -54,50 +60,48 @@ def shortest_run(cofi: Cofi, data: Split, target: float) -> tuple[float, list[Ar
     raise SystemExit(f"cofi did not reach {target} in {MOST_EPOCHS} epochs")
 
 
-def compare_convergence(cofi: Cofi, libmf: Libmf, data: Split, repeats: int) -> None:
-    target, their_options = tune_libmf(libmf, data)
-    reached, our_options = shortest_run(cofi, data, target)
-    report(f"LIBMF tuned: RMSE {target:.4f}", " ".join(map(str, their_options)))
-    report(f"cofi: RMSE {reached:.4f}", " ".join(map(str, our_options)))
-    compare(
-        "training time to LIBMF's best RMSE",
-        lambda: cofi.train(data.store, *our_options).training_seconds(),
-        {"LIBMF": lambda: sum(seconds for seconds, _ in libmf.train(data.train, *their_options))},
-        repeats,
-    )
-    untuned = cofi.train(data.store, "--validate", data.test)
-    report("cofi with no options", f"RMSE {untuned.lines[-1]['validation_rmse']:.4f}")
-
-
-def compare_commands(cofi: Cofi, libmf: Libmf, data: Split, rank: int, repeats: int) -> None:
-    save = partial(libmf.save, data.train, data.train.with_suffix(".libmf"), "-k", rank, "-t", 20)
-    compare(
-        f"text to saved model, rank {rank}, 20 epochs",
-        lambda: cofi.train(data.train, "--rank", rank, "--epochs", 20).seconds,
-        {"LIBMF": lambda: timed(save)},
-        repeats,
+def convergence(cofi: Cofi, libmf: Libmf, data: Split) -> Race:
+    target, theirs = tune_libmf(libmf, data)
+    reached, ours = shortest_run(cofi, data, target)
+    untuned = cofi.train(data.store, "--validate", data.test).lines[-1]["validation_rmse"]
+    report(f"LIBMF tuned: RMSE {target:.4f}", " ".join(map(str, theirs)))
+    report(f"cofi: RMSE {reached:.4f}", " ".join(map(str, ours)))
+    report(f"cofi: RMSE {untuned:.4f}", "no options")
+    return (
+        lambda: cofi.train(data.store, *ours).training_seconds(),
+        lambda: sum(seconds for seconds, _ in libmf.train(data.train, *theirs)),
     )
 
 
 def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("libmf", type=Path, help="the path of LIBMF's mf-train")
-    parser.add_argument("--no-tuning", action="store_true", help="leave out the race to the best RMSE")
+    parser.add_argument("--no-tuning", action="store_true", help="skip the race to the best RMSE")
+    parser.add_argument("--chart", type=Path, help="an SVG file to draw the results in")
     given = parser.parse_args()
-    cofi, libmf = (
-        Cofi(given.cofi.resolve(), given.threads),
-        Libmf(given.libmf.resolve(), given.threads),
-    )
+    cofi = Cofi(given.cofi.resolve(), given.threads)
+    libmf = Libmf(given.libmf.resolve(), given.threads)
     with tempfile.TemporaryDirectory(dir=given.scratch) as scratch:
         data = Split.make(cofi, Path(scratch))
         store = cofi.run("info", data.store).lines[0]
         csr, csc = (store[key] / store["ratings"] for key in ["csr_bytes", "csc_bytes"])
         report("bytes a rating", f"CSR {csr:.2f}, CSC {csc:.2f}")
-        compare_epochs(cofi, libmf, data, given.repeats)
-        for rank in (32, 128):
-            compare_commands(cofi, libmf, data, rank, given.repeats)
+        races = {
+            "An epoch at rank 32": epoch(cofi, libmf, data, 32),
+            "An epoch at rank 128": epoch(cofi, libmf, data, 128),
+            "An epoch at rank 32, cofi in 64 MiB": epoch(cofi, libmf, data, 32, "--memory=64M"),
+            "Text file to saved model, rank 32": text_to_model(cofi, libmf, data, 32),
+            "Text file to saved model, rank 128": text_to_model(cofi, libmf, data, 128),
+        }
         if not given.no_tuning:
-            compare_convergence(cofi, libmf, data, given.repeats)
+            races["Training to LIBMF's best RMSE"] = convergence(cofi, libmf, data)
+        seconds = {}
+        for job, (ours, theirs) in races.items():
+            own, other = compare(job, ours, {"LIBMF": theirs}, given.repeats)
+            seconds[job] = own, other
+    if given.chart:
+        title = f"22.5 million generated ratings, on {given.threads} threads"
+        chart.draw(given.chart, title, seconds)
 
 
 if __name__ == "__main__":

@@ -111,7 +111,8 @@ def medians(measures: list[Callable[[], float]], repeats: int) -> list[float]:
 
 def compare(
     what: str, ours: Callable[[], float], theirs: dict[str, Callable[[], float]], repeats: int
-) -> None:
+) -> list[float]:
     own, *others = medians([ours, *theirs.values()], repeats)
     ratios = (f"{name} {s:.3g} s ({s / own:.2f}x)" for name, s in zip(theirs, others, strict=True))
     report(what, ", ".join([f"cofi {own:.3g} s", *ratios]))
+    return [own, *others]
