@@ -53,18 +53,20 @@ static inline char *find_delimiter(char *at, separator separator)
     }
 }
 
-/* Splits a short row without blanks or quotes, and returns the next. NULL for any other row. */
+/* Splits a short row without padding or quotes, and returns the next. NULL for any other row. */
 static inline char *split_plain(char *at, separator separator, cells *row)
 {
     byte_masks masks = scan_bytes(at, separator, '"');
-    if (!masks.low || separator == ':' || separator == ' ' || row->capacity < SCAN_BYTES)
+    if (!masks.low || separator == ':' || row->capacity < SCAN_BYTES)
         return NULL;
     size_t length = (size_t)__builtin_ctzll(masks.low), start = 0, count = 0;
     char *line_feed = at + length + (at[length] == '\r');
-    if (*line_feed != '\n')
+    uint64_t ends = masks.equal & (masks.low ^ (masks.low - 1)), edges = ends | 1ULL << length;
+    bool has_empty_cell = edges & (edges << 1 | 1);
+    if (*line_feed != '\n' || (separator == ' ' && has_empty_cell))
         return NULL;
     cofi_text *cell = row->cell;
-    for (uint64_t ends = masks.equal & (masks.low ^ (masks.low - 1)); ends; ends &= ends - 1) {
+    for (; ends; ends &= ends - 1) {
         size_t end = (size_t)__builtin_ctzll(ends);
         cell[count++] = (cofi_text){at + start, end - start};
         start = end + 1;
