@@ -19,7 +19,7 @@ file(RELATIVE_PATH headers_from_library ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INS
 configure_file(cmake/cofi.pc.in cofi.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/cofi.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.svg)
 install(FILES tools/completion.bash RENAME cofi
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
