@@ -1,7 +1,7 @@
 /*
  * Maps the blocks of a file on demand, and keeps at most a given number of bytes mapped.
  *
- * Each block is a mapping of its own, so the kernel cannot make its neighbours resident as well.
+ * A file's block is its own mapping, so the kernel cannot make its neighbours resident as well.
  * A released block stays mapped until its room is needed; where all fit, nothing is ever unmapped.
  * Any thread may acquire and release, provided that the blocks held at one time fit.
  */
