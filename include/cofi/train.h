@@ -16,6 +16,9 @@ typedef struct {
     const char *metric;     /* what suits the solver: "rmse", "mae", "log_loss" or "ndcg" (at 10) */
     double validation;      /* by that; NAN likewise */
     uint64_t bytes_moved;   /* of factors, within a team, since the last epoch was reported */
+    /* Of factors that were paged and ratings that were decoded, over the same time as `seconds`.
+     * The page cache may have stood in for the disk. */
+    uint64_t bytes_read, bytes_written;
 } cofi_epoch;
 
 /* How a run is carried out. Its defaults are cofi_train_defaults().run. */

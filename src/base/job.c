@@ -18,9 +18,8 @@ bool job_begin(job *job, const cofi_runtime *runtime, cofi_error *error)
         return fail(error, COFI_BAD_ARGUMENT, "--threads must be from 1 to %d", COFI_MAX_THREADS);
     if (job->runtime.threads == 0)
         job->runtime.threads = (int)clamp((uint64_t)machine_threads(), 1, COFI_MAX_THREADS);
-    /* The other half is for the page cache, which holds what does not fit. */
     if (job->runtime.memory == 0)
-        job->runtime.memory = machine_memory() / 2;
+        job->runtime.memory = machine_default_budget();
     return true;
 }
 

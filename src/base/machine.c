@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <math.h>
 #include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,17 +68,55 @@ int machine_threads(void)
     return (int)ceil(tightest_limit(cpu_limit, omp_get_max_threads()));
 }
 
-size_t machine_memory(void)
+static double total_memory(void)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     struct rlimit addresses;
     /* Stacks and the allocator's arenas take address space without being resident. */
     if (getrlimit(RLIMIT_AS, &addresses) == 0)
         bytes = fmin(bytes, (double)addresses.rlim_cur / 2);
-    return (size_t)tightest_limit(memory_limit, bytes);
+    return tightest_limit(memory_limit, bytes);
+}
+
+/* What no process holds: free memory, and the caches that the kernel would give up. */
+static double available_memory(void)
+{
+    static const char key[] = "MemAvailable:";
+    double bytes = INFINITY;
+    FILE *file = fopen("/proc/meminfo", "re");
+    if (!file)
+        return bytes;
+    for (char line[128]; isinf(bytes) && fgets(line, sizeof line, file);)
+        if (strncmp(line, key, strlen(key)) == 0)
+            bytes = 1024 * (double)strtoll(line + strlen(key), NULL, 10);
+    fclose(file);
+    return bytes;
+}
+
+/* The rest is for other programs, and for the page cache that the ratings pass through. */
+size_t machine_default_budget(void)
+{
+    return (size_t)fmin(total_memory() / 2, available_memory() * 3 / 4);
+}
+
+bool machine_can_cache(uint64_t bytes)
+{
+    const char *direct = getenv("COFI_DIRECT_IO");
+    return !(direct && strcmp(direct, "1") == 0) &&
+           (double)bytes <= fmin(total_memory(), available_memory()) / 2;
 }
 
 double machine_seconds(void)
 {
     return omp_get_wtime();
+}
+
+void machine_idle(double since)
+{
+    static const double alert_seconds = 2e-3, longest_nap = 2e-3, nap_share = 1.0 / 32;
+    double waited = machine_seconds() - since;
+    if (waited < alert_seconds)
+        sched_yield();
+    else
+        usleep((useconds_t)(1e6 * fmin(waited * nap_share, longest_nap)));
 }

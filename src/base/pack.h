@@ -28,7 +28,8 @@ extern const field pack_name_fields[];
 typedef struct {
     pack_name name;
     file *file;
-    atomic_bool *checked; /* for each part, by pack_check_once */
+    atomic_bool *checked;         /* for each part, by pack_check_once */
+    _Atomic uint64_t *bytes_read; /* by pack_read */
     size_t count;
     pack_part parts[];
 } pack;

@@ -17,7 +17,7 @@ const field pack_name_fields[] = {
 
 size_t pack_memory(size_t parts)
 {
-    return sizeof(pack) + parts * (sizeof(pack_part) + sizeof(atomic_bool));
+    return sizeof(pack) + sizeof(uint64_t) + parts * (sizeof(pack_part) + sizeof(atomic_bool));
 }
 
 static bool read_header(const file *file, const pack_name *name, pack_header *header,
@@ -72,7 +72,8 @@ pack *pack_open(const file *folder, const pack_name *name, cofi_error *error)
     pack->name = *name;
     pack->file = file;
     pack->count = header.parts;
-    pack->checked = (atomic_bool *)(pack->parts + pack->count);
+    pack->bytes_read = (_Atomic uint64_t *)(pack->parts + pack->count);
+    pack->checked = (atomic_bool *)(pack->bytes_read + 1);
     if (read_index(pack, &header, error))
         return pack;
     pack_close(pack);
@@ -103,6 +104,7 @@ bool pack_check_once(const pack *pack, size_t part, const void *bytes, cofi_erro
 bool pack_read(const pack *pack, size_t part, buffer *bytes, cofi_error *error)
 {
     const pack_part *where = &pack->parts[part];
+    *pack->bytes_read += where->size;
     return buffer_resize(bytes, where->size, error) &&
            file_read(pack->file, bytes->data, where->size, where->offset, error) &&
            matches(pack, part, checksum(bytes->data, bytes->size), error);

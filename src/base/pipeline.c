@@ -2,6 +2,7 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 /*
  * A waiting lane sleeps. OpenMP's `ordered` would spin, and take the core of the very process that
@@ -65,4 +66,18 @@ bool pipeline_run(pipeline stages, uint64_t turns, int threads, cofi_error *erro
 #pragma omp parallel num_threads(threads) if (turns > 1)
     run_lane(&belt, omp_get_thread_num());
     return !belt.failed;
+}
+
+bool pipeline_run_unordered(pipeline_stage *work, void *context, uint64_t turns, int threads,
+                            cofi_error *error)
+{
+    atomic_bool failed = false;
+#pragma omp parallel for num_threads(threads) schedule(dynamic) if (turns > 1)
+    for (uint64_t number = 0; number < turns; number++) {
+        cofi_error fault;
+        if (!failed && !work(context, &(turn){number, omp_get_thread_num()}, &fault) &&
+            !atomic_exchange(&failed, true))
+            *error = fault;
+    }
+    return !failed;
 }

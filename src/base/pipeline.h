@@ -27,4 +27,8 @@ typedef struct {
 
 bool pipeline_run(pipeline stages, uint64_t turns, int threads, cofi_error *error);
 
+/* For turns that need no order, so that a slow one holds back no others. */
+bool pipeline_run_unordered(pipeline_stage *work, void *context, uint64_t turns, int threads,
+                            cofi_error *error);
+
 #endif

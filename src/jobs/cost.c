@@ -136,7 +136,7 @@ static bool deliver_gradient(costing *costing, cofi_error *error)
         block_id id = shape_block(factors->shape, number);
         factor_block gradient;
         id.plane = GRADIENT;
-        if ((ok = factors_acquire(factors, id, &gradient, error))) {
+        if ((ok = factors_acquire(factors, id, TO_READ, &gradient, error))) {
             ok = deliver_block(costing, &reader, id, gradient, error);
             factors_release(factors, id);
         }

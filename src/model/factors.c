@@ -48,14 +48,30 @@ factor_block shape_view(factor_shape shape, block_id id, void *memory)
                           stride};
 }
 
+size_t shape_slot_bytes(factor_shape shape, side side)
+{
+    size_t row = row_bytes(shape, BLOCK_FACTORS) + row_bytes(shape, BLOCK_TERMS);
+    return round_up(shape.store->most_rows[side] * row, ROW_ALIGNMENT);
+}
+
+size_t shape_block_cost(factor_shape shape, side side)
+{
+    size_t rows = shape.store->most_rows[side];
+    return pager_cost(rows * row_bytes(shape, BLOCK_FACTORS)) +
+           pager_cost(rows * row_bytes(shape, BLOCK_TERMS));
+}
+
 size_t shape_capacity(factor_shape shape, size_t users, size_t items)
 {
-    size_t wanted[SIDES] = {users, items}, capacity = 0;
-    for (side side = USERS; side <= ITEMS; side++)
-        for (block_part part = BLOCK_FACTORS; part < BLOCK_PARTS; part++)
-            capacity += smaller(wanted[side], shape.store->grid.blocks[side]) *
-                        pager_cost(shape.store->most_rows[side] * row_bytes(shape, part));
-    return shape.planes * capacity;
+    grid grid = shape.store->grid;
+    return shape.planes * (smaller(users, grid.blocks[USERS]) * shape_block_cost(shape, USERS) +
+                           smaller(items, grid.blocks[ITEMS]) * shape_block_cost(shape, ITEMS));
+}
+
+size_t shape_thread_capacity(factor_shape shape)
+{
+    size_t users = shape_block_cost(shape, USERS), items = shape_block_cost(shape, ITEMS);
+    return larger(shape.planes * larger(users, items), smaller(shape.planes, 2) * (users + items));
 }
 
 static factors *wrap(factor_shape shape, pager *pager, bool is_saved, size_t capacity,
@@ -75,7 +91,7 @@ factors *factors_create(factor_shape shape, folder *folder, size_t capacity, cof
     if (!sizes)
         return NULL;
     for (size_t i = 0; i < count; i++)
-        sizes[i] = shape_block_bytes(shape, shape_block(shape, i));
+        sizes[i] = shape_slot_bytes(shape, shape_block(shape, i).side);
     pager *pager = pager_create(folder, sizes, count, capacity, error);
     free(sizes);
     return wrap(shape, pager, false, capacity, error);
@@ -124,8 +140,8 @@ static bool acquire_saved(const factors *factors, block_id id, factor_block *blo
     return terms;
 }
 
-bool factors_acquire_for(const factors *factors, block_id id, purpose purpose, factor_block *block,
-                         cofi_error *error)
+bool factors_acquire(const factors *factors, block_id id, purpose purpose, factor_block *block,
+                     cofi_error *error)
 {
     if (factors->is_saved)
         return acquire_saved(factors, id, block, error);
@@ -135,31 +151,35 @@ bool factors_acquire_for(const factors *factors, block_id id, purpose purpose, f
     return memory;
 }
 
-static void for_each_mapping(const factors *factors, block_id id, void (*act)(pager *, size_t))
+/* How many of the pager's blocks make one of ours. */
+static size_t parts_of(const factors *factors)
 {
-    size_t mappings = factors->is_saved ? BLOCK_PARTS : 1;
-    for (size_t i = 0; i < mappings; i++)
-        act(factors->pager, shape_number(factors->shape, id) * mappings + i);
+    return factors->is_saved ? BLOCK_PARTS : 1;
 }
 
 void factors_release(const factors *factors, block_id id)
 {
-    for_each_mapping(factors, id, pager_release);
+    for (size_t part = 0; part < parts_of(factors); part++)
+        pager_release(factors->pager, shape_number(factors->shape, id) * parts_of(factors) + part);
 }
 
-void factors_expect(const factors *factors, block_id id)
+void factors_expect(const factors *factors, block_id id, uint64_t due)
 {
-    for_each_mapping(factors, id, pager_expect);
+    for (size_t part = 0; part < parts_of(factors); part++)
+        pager_expect(factors->pager, shape_number(factors->shape, id) * parts_of(factors) + part,
+                     due);
 }
 
-bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted, purpose purpose,
+bool factors_acquire_planes(const factors *factors, block_id id, plane_use use,
                             factor_block blocks[MOST_PLANES], cofi_error *error)
 {
     memset(blocks, 0, MOST_PLANES * sizeof *blocks);
-    for (id.plane = PARAMETERS; id.plane < factors->shape.planes; id.plane++)
-        if (wanted & PLANE(id.plane) &&
-            !factors_acquire_for(factors, id, purpose, &blocks[id.plane], error))
+    for (id.plane = PARAMETERS; id.plane < factors->shape.planes; id.plane++) {
+        purpose purpose = (use.changes | use.replaces) & PLANE(id.plane) ? TO_WRITE : TO_READ;
+        if (planes_used(use) & PLANE(id.plane) &&
+            !factors_acquire(factors, id, purpose, &blocks[id.plane], error))
             return false;
+    }
     return true;
 }
 
@@ -169,4 +189,21 @@ void factors_release_planes(const factors *factors, block_id id,
     for (id.plane = PARAMETERS; id.plane < MOST_PLANES; id.plane++)
         if (blocks[id.plane].rows)
             factors_release(factors, id);
+}
+
+void factors_expect_planes(const factors *factors, block_id id, plane_use use, uint64_t due)
+{
+    for (id.plane = PARAMETERS; id.plane < factors->shape.planes; id.plane++) {
+        if (use.replaces & PLANE(id.plane))
+            pager_discard(factors->pager, shape_number(factors->shape, id));
+        if (planes_used(use) & PLANE(id.plane))
+            factors_expect(factors, id, due);
+    }
+}
+
+traffic factors_traffic(const factors *factors)
+{
+    pack *const *tiles = factors->shape.store->tiles;
+    return traffic_plus(pager_traffic(factors->pager),
+                        (traffic){*tiles[USERS]->bytes_read + *tiles[ITEMS]->bytes_read});
 }

@@ -1,4 +1,4 @@
-/* Theta and X, with their biases, as mapped blocks on the store's grid. */
+/* Theta and X, with their biases, as paged blocks on the store's grid. */
 #ifndef MODEL_FACTORS_H
 #define MODEL_FACTORS_H
 
@@ -26,6 +26,22 @@ typedef unsigned plane_set;
 #define PLANE(plane) (1U << (plane))
 #define ALL_PLANES (PLANE(MOST_PLANES) - 1)
 
+/* What some work does with a block. A plane that it changes is read as well. */
+typedef struct {
+    plane_set reads, changes;
+    plane_set replaces; /* sets every value, without looking at the old ones */
+} plane_use;
+
+static inline plane_set planes_used(plane_use use)
+{
+    return use.reads | use.changes | use.replaces;
+}
+
+static inline size_t planes_counted(plane_use use)
+{
+    return (size_t)__builtin_popcount(planes_used(use));
+}
+
 typedef struct {
     const store *store;
     int rank;
@@ -49,6 +65,10 @@ size_t shape_blocks(factor_shape shape);
 block_id shape_block(factor_shape shape, size_t number);
 size_t shape_block_bytes(factor_shape shape, block_id id);
 
+/* The room that the pager gives each live block of a side, so that any can reuse another's buffer.
+ */
+size_t shape_slot_bytes(factor_shape shape, side side);
+
 /*
  * A checkpoint has two parts for each block. The factors of all the blocks lie end to end, and
  * then their terms, so that each side is one array.
@@ -67,6 +87,12 @@ static inline size_t saved_blocks(const pack *saved)
 
 size_t shape_part_bytes(factor_shape shape, block_id id, block_part part);
 
+/* Of a live block, whose terms follow its rows. */
+static inline size_t block_bytes(factor_block block)
+{
+    return block.count * (block.stride * sizeof(float) + sizeof(row_terms));
+}
+
 /* The block, as it lies at `memory`. */
 factor_block shape_view(factor_shape shape, block_id id, void *memory);
 
@@ -82,6 +108,12 @@ static inline uint32_t shape_stride(factor_shape shape)
 
 /* The capacity that holds any `users` user blocks and `items` item blocks, of each plane. */
 size_t shape_capacity(factor_shape shape, size_t users, size_t items);
+
+/* The capacity that holds any one block of a side, in one plane. */
+size_t shape_block_cost(factor_shape shape, side side);
+
+/* The most that a thread holds at once: a block in every plane, or a tile's two in two planes. */
+size_t shape_thread_capacity(factor_shape shape);
 
 typedef struct {
     factor_shape shape;
@@ -101,22 +133,24 @@ void factors_close(factors *factors);
 /* Whether `saved` holds exactly the blocks of this shape, and one more part. */
 bool factors_fit(factor_shape shape, const pack *saved, cofi_error *error);
 
-bool factors_acquire_for(const factors *factors, block_id id, purpose purpose, factor_block *block,
-                         cofi_error *error);
-
-static inline bool factors_acquire(const factors *factors, block_id id, factor_block *block,
-                                   cofi_error *error)
-{
-    return factors_acquire_for(factors, id, TO_WRITE, block, error);
-}
-
+/* Changes to a block are lost unless it was acquired TO_WRITE. */
+bool factors_acquire(const factors *factors, block_id id, purpose purpose, factor_block *block,
+                     cofi_error *error);
 void factors_release(const factors *factors, block_id id);
-void factors_expect(const factors *factors, block_id id);
 
-/* One block in each of the `wanted` planes that there are. Release them even after a failure. */
-bool factors_acquire_planes(const factors *factors, block_id id, plane_set wanted, purpose purpose,
+/* As pager_expect. */
+void factors_expect(const factors *factors, block_id id, uint64_t due);
+
+/* The same for one block in each of the planes that are used. Release them even after a failure. */
+bool factors_acquire_planes(const factors *factors, block_id id, plane_use use,
                             factor_block blocks[MOST_PLANES], cofi_error *error);
 void factors_release_planes(const factors *factors, block_id id,
                             const factor_block blocks[MOST_PLANES]);
+
+/* This also discards the planes that will be replaced. */
+void factors_expect_planes(const factors *factors, block_id id, plane_use use, uint64_t due);
+
+/* The pager's traffic so far, with the bytes of tiles that have been read from the store. */
+traffic factors_traffic(const factors *factors);
 
 #endif

@@ -132,7 +132,7 @@ static bool copy_block(void *context, block_id id, factor_block given, cofi_erro
 {
     importer *importer = context;
     factor_block block;
-    if (!factors_acquire(importer->to, id, &block, error))
+    if (!factors_acquire(importer->to, id, TO_WRITE, &block, error))
         return false;
     for (size_t row = 0; row < block.count; row++)
         set_row(importer, id.side, block, row, given.rows + row * given.stride,
@@ -146,7 +146,7 @@ static bool fill_block(importer *importer, const move **next, const move *end, c
 {
     block_id id = {importer->side, block_of((*next)->to)};
     factor_block block;
-    if (!factors_acquire(importer->to, id, &block, error))
+    if (!factors_acquire(importer->to, id, TO_WRITE, &block, error))
         return false;
     for (; *next < end && block_of((*next)->to) == id.block; ++*next)
         set_values(importer, id.side, block, row_of((*next)->to), values_of(importer, **next));

@@ -86,7 +86,7 @@ bool row_sort_by_block(row_sort *sort, const factors *to, placed_row_sink *sink,
         block_id id = shape_block(sort->shape, number);
         factor_block block;
         place at;
-        if (!factors_acquire(to, id, &block, error))
+        if (!factors_acquire(to, id, TO_WRITE, &block, error))
             return false;
         for (spool_rewind(cursor, sort->by_block, number); ok && cursor->left;)
             if ((ok = spool_read(cursor, &at, sizeof at, error) &&

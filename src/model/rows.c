@@ -17,7 +17,7 @@ bool model_each_block(const cofi_model *model, block_sink *sink, void *context, 
     for (size_t number = 0; ok && number < shape_blocks(shape); number++) {
         block_id id = shape_block(shape, number);
         factor_block block;
-        if ((ok = factors_acquire(factors, id, &block, error))) {
+        if ((ok = factors_acquire(factors, id, TO_READ, &block, error))) {
             ok = sink(context, id, block, error);
             factors_release(factors, id);
         }

@@ -3,7 +3,7 @@
 #include "base/arithmetic.h"
 #include "sweep/sweep.h"
 
-enum { ROUNDS = 3, STATE_BYTES = ROW_FLOATS * sizeof(float) };
+enum { ROUNDS = 3 };
 
 /* As many ratings of exactly the mean are added to each row's. */
 static const double penalty = 3;
@@ -24,7 +24,7 @@ size_t baseline_memory(const store *store)
 
 size_t baseline_thread_memory(const store *store)
 {
-    return sweep_thread_memory(shape_for(store), 0);
+    return sweep_thread_memory(shape_for(store), sizeof(average));
 }
 
 static void begin(const void *mean, open_row row)
@@ -53,7 +53,9 @@ static bool finish(const void *mean, open_row row, double *sum)
 
 static bool fit(sweep *sweep, const store *store, const job *job, cofi_error *error)
 {
-    row_task task = {begin, accumulate, finish, &store->record.info.mean, sizeof(average)};
+    row_task task = {begin,           accumulate,
+                     finish,          &store->record.info.mean,
+                     sizeof(average), {.changes = PLANE(PARAMETERS)}};
     bool ok = true;
     for (uint64_t half = 0; ok && half < (uint64_t)SIDES * ROUNDS; half++) {
         side side = half % 2 ? USERS : ITEMS;
@@ -62,7 +64,7 @@ static bool fit(sweep *sweep, const store *store, const job *job, cofi_error *er
                               (cofi_progress){"fitting the baseline", "passes", half,
                                               (uint64_t)SIDES * ROUNDS},
                               error) &&
-                 sweep_block(sweep, &task, side, block, &(double){0}, error);
+                 sweep_blocks(sweep, &task, side, block, block + 1, &(double){0}, error);
     }
     return ok;
 }
@@ -75,7 +77,9 @@ factors *baseline_fit(const store *store, folder *folder, const job *job, allowa
     granted->spare -= more_blocks;
     size_t room = smaller(granted->spare + strip_least_room(store),
                           larger(strip_whole_room(store, USERS), strip_whole_room(store, ITEMS)));
-    sweep_plan plan = {larger(store->most_rows[USERS], store->most_rows[ITEMS]) * STATE_BYTES,
+    sweep_plan plan = {larger(store->most_rows[USERS], store->most_rows[ITEMS]) *
+                               (state_room(sizeof(average)) + sizeof(bool)) +
+                           (size_t)granted->threads * state_room(sizeof(average)),
                        {granted->threads,
                         (size_t)granted->threads * shape_capacity(shape, 1, 1) + more_blocks,
                         room}};

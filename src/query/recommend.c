@@ -73,9 +73,7 @@ static bool serve_newcomers(call *call, newcomers *newcomers, cofi_error *error)
                           (cofi_progress){"ranking", "users", first, newcomers->users.size},
                           error) &&
              newcomers_next(newcomers, first, rows, error) &&
-             sweep_rows(serving->sweep, &fold_in.task,
-                        (strip_source){USERS, .given = newcomers->tiles}, &rows, &(double){0},
-                        error) &&
+             sweep_new_users(serving->sweep, &fold_in.task, rows, newcomers->tiles, error) &&
              recommend_for_rows(serving->recommender, rows, newcomers->tiles, error) &&
              deliver_lists(&call->delivery, &serving->shortlist, ids, error);
     }

@@ -185,7 +185,7 @@ static bool rank_block(void *context, uint32_t block, const query *users, size_t
     recommender *recommender = context;
     const factors *factors = recommender->strip->factors;
     factor_block rows;
-    if (!factors_acquire(factors, (block_id){USERS, block}, &rows, error))
+    if (!factors_acquire(factors, (block_id){USERS, block}, TO_READ, &rows, error))
         return false;
     bool ok = rank_rows(recommender, rows, (strip_source){USERS, block}, users, count,
                         &recommender->shortlist->lists, error);

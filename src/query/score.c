@@ -76,7 +76,7 @@ static bool score_in_one_tile(const scorer *scorer, const entry *pairs, size_t c
     bool ok = true;
     for (side side = USERS; ok && side <= ITEMS; side++)
         ok = pairs->of[side] == NOWHERE ||
-             factors_acquire(scorer->factors, (block_id){side, block_of(pairs->of[side])},
+             factors_acquire(scorer->factors, (block_id){side, block_of(pairs->of[side])}, TO_READ,
                              &blocks[side], error);
     if (ok)
         score_tile(scorer, blocks, pairs, count, scores);

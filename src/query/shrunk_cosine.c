@@ -68,13 +68,13 @@ bool shrunk_cosine_rank(shrinking rule, query_set set, cofi_error *error)
 {
     block_meeting meeting = {rule, kernels_get(kernels_best()), set.block};
     block_id own = {rule.shortlist->side, set.block}, id = {own.side};
-    if (!factors_acquire(rule.factors, own, &meeting.queries, error))
+    if (!factors_acquire(rule.factors, own, TO_READ, &meeting.queries, error))
         return false;
     for (size_t i = 0; i < set.count; i++)
         rule.shortlist->lists.sizes[set.queries[i].list] = 0;
     bool ok = true;
     for (; ok && id.block < rule.factors->shape.store->grid.blocks[id.side]; id.block++) {
-        if (!(ok = factors_acquire(rule.factors, id, &meeting.targets, error)))
+        if (!(ok = factors_acquire(rule.factors, id, TO_READ, &meeting.targets, error)))
             break;
         meeting.target_block = id.block;
         ok = overlap_count(rule.overlap, set, id.block, offer_targets, &meeting, error);

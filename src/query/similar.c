@@ -49,7 +49,7 @@ static bool rank_pure(void *context, uint32_t block, const query *queries, size_
     search *search = context;
     block_id id = {search->side, block};
     factor_block rows;
-    if (!factors_acquire(search->factors, id, &rows, error))
+    if (!factors_acquire(search->factors, id, TO_READ, &rows, error))
         return false;
     search->queries = queries;
     ranker_begin(search->ranker, (ranking_rule){weigh, judge, search, true}, rows, queries, count,
@@ -57,7 +57,7 @@ static bool rank_pure(void *context, uint32_t block, const query *queries, size_
     factors_release(search->factors, id);
 
     for (id.block = 0; id.block < search->model->store->grid.blocks[id.side]; id.block++) {
-        if (!factors_acquire(search->factors, id, &rows, error))
+        if (!factors_acquire(search->factors, id, TO_READ, &rows, error))
             return false;
         search->same_block = id.block == block;
         ranker_scan(search->ranker, id.block, rows);

@@ -42,3 +42,11 @@ bool grid_suits(grid grid, const uint64_t rows[SIDES], uint64_t ratings)
                  4 * grid.blocks[side] >= 3 * chosen.blocks[side];
     return suits;
 }
+
+size_t grid_tile_by_windows(grid grid, uint64_t position)
+{
+    uint64_t window_tiles = (uint64_t)WINDOW_BLOCKS * grid.blocks[ITEMS];
+    uint64_t first = position / window_tiles * WINDOW_BLOCKS, within = position % window_tiles;
+    uint64_t height = smaller(WINDOW_BLOCKS, grid.blocks[USERS] - first);
+    return grid_tile(grid, (uint32_t)(first + within % height), (uint32_t)(within / height));
+}

@@ -12,7 +12,7 @@ enum { BLOCK_BITS = 14, BLOCK_ROWS = 1 << BLOCK_BITS, TILE_RATINGS = 256 * 1024 
 /* Well above the average tile. Dealing keeps tiles under this. */
 enum { HEAVY_TILE_RATINGS = TILE_RATINGS + TILE_RATINGS / 4 };
 
-/* Work goes through all the tiles of this many user blocks before the next, which bounds paging. */
+/* Work that has no plan for its memory takes a window of this many user blocks at a time. */
 enum { WINDOW_BLOCKS = 16 };
 
 /* Where a user or an item lives: its block, and its row in that block. Users never see one. */
@@ -62,6 +62,9 @@ static inline size_t grid_tile(grid grid, uint32_t user_block, uint32_t item_blo
 {
     return (size_t)user_block * grid.blocks[ITEMS] + item_block;
 }
+
+/* Goes through the tiles a window at a time, and through each window an item block at a time. */
+size_t grid_tile_by_windows(grid grid, uint64_t position);
 
 /* The tile where a block of `side` meets one of the other side. */
 static inline size_t grid_crossing(grid grid, side side, uint32_t block, uint32_t other)

@@ -26,8 +26,7 @@ static bool visit_block(void *context, turn *turn, cofi_error *error)
     block_id id = shape_block(visiting->factors->shape, visiting->first + turn->number);
     factor_block blocks[MOST_PLANES];
     uint64_t mode = flush_denormals();
-    bool ok = factors_acquire_planes(visiting->factors, id, pass.planes,
-                                     pass.only_reads ? TO_READ : TO_WRITE, blocks, error) &&
+    bool ok = factors_acquire_planes(visiting->factors, id, pass.planes, blocks, error) &&
               pass.visit(pass.context, id, blocks,
                          memset(sums_of(visiting, turn), 0, pass.sums * sizeof(double)), error);
     factors_release_planes(visiting->factors, id, blocks);
@@ -55,6 +54,10 @@ bool blocks_visit(const factors *factors, side first, side last, block_pass pass
                          (size_t)threads);
     visiting visiting = {factors, pass, start, total,
                          allocate(lanes * round_up(pass.sums, ROW_FLOATS), sizeof(double), error)};
+    pager_clear_plan(factors->pager);
+    for (size_t number = start; number < end; number++)
+        factors_expect_planes(factors, shape_block(shape, number), pass.planes, number - start);
+    pager_prefetch(factors->pager, lanes);
     bool ok = visiting.of_lanes && pipeline_run((pipeline){NULL, visit_block, add_sums, &visiting},
                                                 end - start, (int)lanes, error);
     free(visiting.of_lanes);

@@ -9,9 +9,8 @@ typedef struct {
     bool (*visit)(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
                   double *sums, cofi_error *error);
     const void *context;
-    plane_set planes;
+    plane_use planes;
     size_t sums;
-    bool only_reads;
 } block_pass;
 
 /* Visits in parallel the blocks of the sides from `first` to `last`, and adds their sums to `total`

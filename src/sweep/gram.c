@@ -70,8 +70,7 @@ bool gram_of(algebra algebra, side side, plane a, plane b, double scale, square 
              cofi_error *error)
 {
     size_t stride = sum->cells.stride, cells = stride * stride;
-    block_pass pass = {sum_block, &(product){algebra, a, b}, PLANE(a) | PLANE(b), cells,
-                       .only_reads = true};
+    block_pass pass = {sum_block, &(product){algebra, a, b}, {PLANE(a) | PLANE(b)}, cells};
     double *total = allocate(cells, sizeof *total, error);
     bool ok =
         total && blocks_visit(algebra.factors, side, side, pass, algebra.threads, total, error);
@@ -99,8 +98,8 @@ static bool sum_rows(const void *context, block_id id, const factor_block blocks
 
 bool column_sums_of(algebra algebra, side side, double *sums, cofi_error *error)
 {
-    block_pass pass = {sum_rows, NULL, PLANE(PARAMETERS),
-                       shape_stride(algebra.factors->shape) + BIAS_SUMS};
+    block_pass pass = {
+        sum_rows, NULL, {PLANE(PARAMETERS)}, shape_stride(algebra.factors->shape) + BIAS_SUMS};
     return blocks_visit(algebra.factors, side, side, pass, algebra.threads, sums, error);
 }
 

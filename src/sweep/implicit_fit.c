@@ -71,8 +71,12 @@ static bool solve_equations(const void *context, open_row row, double *squared_e
 
 row_task implicit_exact_task(const implicit_fit *fit)
 {
-    return (row_task){begin_equations, add_to_equations, solve_equations, fit,
-                      normal_equations_bytes(fit->settings->rank)};
+    return (row_task){begin_equations,
+                      add_to_equations,
+                      solve_equations,
+                      fit,
+                      normal_equations_bytes(fit->settings->rank),
+                      {.changes = PLANE(PARAMETERS)}};
 }
 
 static void pose(const void *context, open_row row, const segment *segment, float *weights,

@@ -123,7 +123,12 @@ static bool finish(const void *context, open_row row, double *squared_error)
 
 row_task least_squares_task(const least_squares *fit)
 {
-    return (row_task){begin, accumulate, finish, fit, normal_equations_bytes(fit->settings->rank)};
+    return (row_task){begin,
+                      accumulate,
+                      finish,
+                      fit,
+                      normal_equations_bytes(fit->settings->rank),
+                      {.changes = PLANE(PARAMETERS)}};
 }
 
 row_problem least_squares_problem(const least_squares *fit)

@@ -31,7 +31,7 @@ bool pairwise_fit_open(pairwise_fit *fit, const factors *factors, const cofi_set
         factors->shape.store->grid.blocks[ITEMS] < 8 ? factors->shape.store->grid.blocks[ITEMS] : 8;
     double squares = 0;
     for (block_id id = {ITEMS}; id.block < blocks; id.block++) {
-        if (!factors_acquire(factors, id, &items, error))
+        if (!factors_acquire(factors, id, TO_READ, &items, error))
             return false;
         for (size_t i = id.block; i < RIVALS; i += blocks) {
             size_t row = i * items.count / RIVALS;
@@ -109,5 +109,10 @@ static bool finish(const void *context, open_row row, double *unused)
 
 row_task pairwise_task(const pairwise_fit *fit)
 {
-    return (row_task){begin, accumulate, finish, fit, pairwise_state_bytes(fit->settings->rank)};
+    return (row_task){begin,
+                      accumulate,
+                      finish,
+                      fit,
+                      pairwise_state_bytes(fit->settings->rank),
+                      {.changes = PLANE(PARAMETERS)}};
 }

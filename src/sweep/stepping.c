@@ -20,8 +20,14 @@ typedef struct {
     _Alignas(ROW_FLOATS * sizeof(float)) float vectors[];
 } descent;
 
-/* The first three are sums: of w score x, of the Gram matrix's part in the product, and of w x. */
-typedef enum { PRODUCT, SHARED, COLUMNS, HEADING, RESIDUAL, VECTORS } vector_name;
+typedef enum {
+    HEADING,
+    PRODUCT, /* the sum of w score x */
+    SHARED,  /* the Gram matrix's part in the product */
+    RESIDUAL,
+    COLUMNS, /* the sum of w x, which only a bias needs */
+    VECTORS
+} vector_name;
 
 static float *vector_of(open_row row, vector_name name)
 {
@@ -34,15 +40,16 @@ static void add_scaled(const row_problem *problem, open_row row, float *sum, flo
     problem->kernels->add_rows((row_list){&vector, 1, row.planes->stride}, &scale, sum);
 }
 
-static size_t state_bytes(size_t stride)
+static size_t state_bytes(const row_problem *problem)
 {
-    return sizeof(descent) + VECTORS * stride * sizeof(float);
+    size_t vectors = problem->learns_bias ? VECTORS : COLUMNS;
+    return sizeof(descent) + vectors * stride_for(problem->settings->rank) * sizeof(float);
 }
 
 static void begin(const void *context, open_row row)
 {
     const row_problem *problem = context;
-    memset(row.state, 0, state_bytes(row.planes->stride));
+    memset(row.state, 0, state_bytes(problem));
     add_scaled(problem, row, vector_of(row, HEADING), 1 / sqrtf(problem->scale),
                row_factors(row, PARAMETERS));
 }
@@ -147,7 +154,7 @@ static bool take_step(const void *context, open_row row, double *squared_error)
     float memory = descent->round ? norm / descent->residual_norm : 0;
     for (size_t k = 0; k < stride; k++)
         heading[k] = residual[k] + memory * heading[k];
-    memset(product, 0, COLUMNS * stride * sizeof(float));
+    memset(product, 0, (RESIDUAL - PRODUCT) * stride * sizeof(float));
     descent->residual_norm = norm;
     if (descent->round++ < STEPS && norm > 1e-20F)
         return true;
@@ -165,6 +172,7 @@ row_task stepping_task(const row_problem *problem)
                       accumulate,
                       take_step,
                       problem,
-                      state_bytes(stride_for(problem->settings->rank)),
+                      state_bytes(problem),
+                      {.changes = PLANE(PARAMETERS)},
                       .share = problem->gram ? multiply_by_gram : NULL};
 }

@@ -89,24 +89,31 @@ static bool hold_block(void *context, turn *turn, cofi_error *error)
     uint32_t block = strip->first + (uint32_t)turn->number;
     size_t number = grid_crossing(store->grid, source.side, source.block, block);
     strip->tiles[block] = source.given ? source.given[block] : (tile){0};
-    return factors_acquire_for(strip->factors, held_id(strip, block), TO_READ,
-                               &strip->blocks[block], error) &&
+    return factors_acquire(strip->factors, held_id(strip, block), TO_READ, &strip->blocks[block],
+                           error) &&
            (source.given || store_ratings(store, number) == 0 ||
             tile_cache_get(strip->caches[source.side], turn->lane, number,
                            strip->room + strip->offsets[block], &strip->tiles[block], error));
 }
 
-static size_t most_blocks(const strip *strip, side rows)
+size_t strip_max_blocks(const strip *strip, side rows)
 {
     factor_shape shape = strip->factors->shape;
-    size_t own = shape_capacity(shape, rows == USERS, rows == ITEMS);
-    size_t each = shape_capacity(shape, rows != USERS, rows != ITEMS) / shape.planes;
-    return smaller((strip->limits.capacity - own) / each, PAGER_MOST_HELD);
+    size_t room = strip->limits.capacity - shape_block_cost(shape, rows);
+    return smaller(room / shape_block_cost(shape, other_side(rows)), PAGER_MOST_HELD);
+}
+
+void strip_prefetch_tiles(const strip *strip, side rows, uint32_t block)
+{
+    grid grid = strip->factors->shape.store->grid;
+    for (uint32_t other = 0; other < grid.blocks[other_side(rows)]; other++)
+        tile_cache_expect(strip->caches[rows], grid_crossing(grid, rows, block, other));
 }
 
 static uint32_t group_end(const strip *strip, strip_source source, uint32_t first)
 {
-    size_t most = smaller(first + most_blocks(strip, source.side), strip_length(strip, source));
+    size_t most =
+        smaller(first + strip_max_blocks(strip, source.side), strip_length(strip, source));
     uint32_t end = first;
     for (size_t used = 0; end < most; end++) {
         strip->offsets[end] = used;
@@ -115,11 +122,6 @@ static uint32_t group_end(const strip *strip, strip_source source, uint32_t firs
             break;
     }
     return end;
-}
-
-bool strip_fits(const strip *strip, strip_source source)
-{
-    return group_end(strip, source, 0) == strip_length(strip, source);
 }
 
 bool strip_hold(strip *strip, strip_source source, plane plane, uint32_t first, cofi_error *error)

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     int threads;
-    size_t capacity;     /* of the pager, which also holds the block of rows, in every plane */
+    size_t capacity;     /* of the pager, which also holds the block of rows */
     size_t room;         /* for a group's tiles, at least strip_least_room */
     size_t cache[SIDES]; /* for keeping the tiles whose rows are that side */
 } strip_limits;
@@ -47,8 +47,11 @@ size_t strip_thread_memory(const store *store);
 strip *strip_open(const factors *factors, strip_limits limits, cofi_error *error);
 void strip_close(strip *strip);
 
-/* Whether one group is all of it. */
-bool strip_fits(const strip *strip, strip_source source);
+/* How many blocks of the other side the pager can hold beside a block of these rows. */
+size_t strip_max_blocks(const strip *strip, side rows);
+
+/* Starts the disk on the tiles of a block of rows. Not while a strip is being held. */
+void strip_prefetch_tiles(const strip *strip, side rows, uint32_t block);
 
 /* Holds as many blocks of `plane` as fit from `first` on, in place of those that it held. */
 bool strip_hold(strip *strip, strip_source source, plane plane, uint32_t first, cofi_error *error);

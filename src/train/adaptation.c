@@ -82,52 +82,49 @@ void adaptation_plan(run_record *run, const cofi_train_options *options, const c
                       from->settings.lambda_bias);
 }
 
-static double *sum_for(block_sums *sums, side side)
-{
-    return side == USERS ? &sums->first : &sums->second;
-}
+/* What a survey of the rows adds up. The first two have a sum for each side. */
+enum {
+    ROOTS,                   /* of the rows' counts */
+    LENGTHS = ROOTS + SIDES, /* squared, of each rating's row */
+    FITTED_SHARES = LENGTHS + SIDES,
+    SQUARED_BIASES,
+    SURVEY_SUMS
+};
 
-static bool add_roots(const void *context, const factors *factors, block_id id,
-                      const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
+static bool add_roots(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
+                      double *sums, cofi_error *error)
 {
-    (void)context, (void)factors, (void)error;
+    (void)context, (void)error;
     factor_block at = blocks[PARAMETERS];
-    double *sum = sum_for(sums, id.side);
     for (size_t row = 0; row < at.count; row++)
-        *sum += sqrtf(at.terms[row].ratings);
+        sums[ROOTS + id.side] += sqrtf(at.terms[row].ratings);
     return true;
 }
 
-static bool add_lengths(const void *context, const factors *factors, block_id id,
-                        const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
+static bool add_lengths_and_biases(const void *lambda_bias, block_id id,
+                                   const factor_block blocks[MOST_PLANES], double *sums,
+                                   cofi_error *error)
 {
-    (void)context, (void)factors, (void)error;
+    (void)error;
     factor_block at = blocks[PARAMETERS];
-    double *sum = sum_for(sums, id.side);
-    for (size_t row = 0, k = 0; row < at.count; row++, k += at.stride)
-        *sum += at.terms[row].ratings * row_dot(at.rows + k, at.rows + k, at.stride);
-    return true;
-}
-
-/* A rare row's bias is still far from its fit, so it has little say. */
-static bool add_biases(const void *lambda_bias, const factors *factors, block_id id,
-                       const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
-{
-    (void)factors, (void)id, (void)error;
-    factor_block at = blocks[PARAMETERS];
-    for (const row_terms *row = at.terms; row < at.terms + at.count; row++) {
-        double fitted = row->ratings / (row->ratings + *(const double *)lambda_bias);
+    for (size_t row = 0, k = 0; row < at.count; row++, k += at.stride) {
+        row_terms terms = at.terms[row];
+        sums[LENGTHS + id.side] += terms.ratings * row_dot(at.rows + k, at.rows + k, at.stride);
+        /* A rare row's bias is still far from its fit, so it has little say. */
+        double fitted = terms.ratings / (terms.ratings + *(const double *)lambda_bias);
         double say = fitted * fitted * fitted * fitted;
-        sums->first += say * fitted;
-        sums->second += say * row->bias * row->bias;
+        sums[FITTED_SHARES] += say * fitted;
+        sums[SQUARED_BIASES] += say * terms.bias * terms.bias;
     }
     return true;
 }
 
-static bool survey(const training *training, block_task task, block_sums *sums, cofi_error *error)
+static bool survey(const training *training, block_pass pass, double sums[SURVEY_SUMS],
+                   cofi_error *error)
 {
-    task.reads = PLANE(PARAMETERS);
-    return workspace_each_block(&training->workspace, task, sums, error);
+    pass.planes.reads = PLANE(PARAMETERS);
+    pass.sums = SURVEY_SUMS;
+    return workspace_each_block(&training->workspace, pass, sums, error);
 }
 
 static double scale_of(const training *training)
@@ -174,52 +171,44 @@ static void follow_noise(training *training, double squared_error)
 static bool begin(training *training, cofi_error *error)
 {
     adapted_penalties *adapted = &training->state.adapted;
-    block_sums roots;
-    if (!survey(training, (block_task){add_roots}, &roots, error))
+    double sums[SURVEY_SUMS] = {0};
+    if (!survey(training, (block_pass){add_roots}, sums, error))
         return false;
     *adapted = (adapted_penalties){.lambda_bias = first_lambda_bias * curvature_of(training->run)};
     for (side side = USERS; side <= ITEMS; side++)
         adapted->typical[side] =
-            pow((double)training->store->record.info.ratings / *sum_for(&roots, side), 2);
+            pow((double)training->store->record.info.ratings / sums[ROOTS + side], 2);
     follow_noise(training, 1);
     return true;
 }
 
 /* That of a ridge regression for a typical row of each side, on rows of the other's mean length. */
-static bool measure_leverage(training *training, cofi_error *error)
+static void measure_leverage(training *training, const double sums[SURVEY_SUMS])
 {
     const cofi_settings *settings = &training->run->settings;
     adapted_penalties *adapted = &training->state.adapted;
-    block_sums lengths;
-    if (!survey(training, (block_task){add_lengths}, &lengths, error))
-        return false;
     double sum = 0, curvature = curvature_of(training->run);
     for (side side = USERS; side <= ITEMS; side++) {
         double n = adapted->typical[side];
         double length =
-            *sum_for(&lengths, other_side(side)) / (double)training->store->record.info.ratings;
+            sums[LENGTHS + other_side(side)] / (double)training->store->record.info.ratings;
         sum += length / (n * length / settings->rank +
                          adaptation_relief(training) * settings_penalty(settings, n) / curvature) +
                1 / (n + settings->lambda_bias / curvature);
     }
     adapted->leverage = fmin(sum, most_leverage);
-    return true;
 }
 
 /* One imagined row holds the penalty near its first value where there is little to go on. */
-static bool follow_biases(training *training, double squared_error, cofi_error *error)
+static void follow_biases(training *training, const double sums[SURVEY_SUMS], double squared_error)
 {
     adapted_penalties *adapted = &training->state.adapted;
-    block_sums sums;
-    double curvature = curvature_of(training->run), in_ratings = adapted->lambda_bias / curvature;
-    if (!survey(training, (block_task){add_biases, &in_ratings}, &sums, error))
-        return false;
-    double scale = scale_of(training);
+    double curvature = curvature_of(training->run), scale = scale_of(training);
     double noise = fmax(squared_error * exp(adapted->leverage), least_noise);
-    double squares = curvature * sums.second / (bias_weight * noise * scale * scale);
+    double squares = curvature * sums[SQUARED_BIASES] / (bias_weight * noise * scale * scale);
     adapted->lambda_bias =
-        curvature * fmax((sums.first + 1) / (squares + 1 / first_lambda_bias), least_noise);
-    return true;
+        curvature *
+        fmax((sums[FITTED_SHARES] + 1) / (squares + 1 / first_lambda_bias), least_noise);
 }
 
 bool adaptation_apply(training *training, cofi_error *error)
@@ -241,9 +230,14 @@ bool adaptation_learn(training *training, double squared_error, cofi_error *erro
         return true;
     squared_error /= curvature_of(training->run);
     /* The error is free, but a survey reads every row, from disk or from a GPU if need be. */
-    if ((done <= 2 || done % 4 == 0) &&
-        !(measure_leverage(training, error) && follow_biases(training, squared_error, error)))
-        return false;
+    if (done <= 2 || done % 4 == 0) {
+        double sums[SURVEY_SUMS] = {0};
+        double in_ratings = training->state.adapted.lambda_bias / curvature_of(training->run);
+        if (!survey(training, (block_pass){add_lengths_and_biases, &in_ratings}, sums, error))
+            return false;
+        measure_leverage(training, sums);
+        follow_biases(training, sums, squared_error);
+    }
     follow_noise(training, squared_error);
     return true;
 }

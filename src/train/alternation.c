@@ -40,12 +40,12 @@ bool alternation_advance(training *training, const row_task *task, cofi_error *e
     uint32_t blocks = training->store->grid.blocks[id.side];
     if (id.block == 0)
         state->squared_error = 0;
-    for (uint64_t end = smaller(id.block + blocks_in_a_stretch(training, id.side), blocks);
-         id.block < end; id.block++)
-        if (!sweep_block(training->workspace.sweep, task, id.side, id.block, &state->squared_error,
-                         error))
-            return false;
+    uint32_t end = (uint32_t)smaller(id.block + blocks_in_a_stretch(training, id.side), blocks);
+    if (!sweep_blocks(training->workspace.sweep, task, id.side, id.block, end,
+                      &state->squared_error, error))
+        return false;
 
+    id.block = end;
     state->position = shape_number(training->workspace.factors->shape, id);
     if (id.block == blocks && (id.side == ITEMS || is_frozen(&training->run->settings, ITEMS))) {
         state->position = 0;

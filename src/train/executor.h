@@ -8,31 +8,28 @@
 typedef struct executor executor;
 
 struct executor {
-    /*
-     * Runs the pass over the tiles from `*position` on, for a fraction of a second or to the end
-     * of the schedule. Advances `*position`, and adds to `sums`.
-     */
-    bool (*run)(executor *self, const pass *pass, const schedule *schedule, uint64_t *position,
+    /* Runs the pass over one or more whole rows from `*row` on. Advances it, and adds to `sums`. */
+    bool (*run)(executor *self, const pass *pass, const schedule *schedule, uint32_t *row,
                 pass_sums *sums, cofi_error *error);
 
-    /* Brings the mapped factors up to date, and drops its copies of the planes in `changing`. */
+    /* Brings the pager's factors up to date, and drops its copies of the planes in `changing`. */
     bool (*settle)(executor *self, plane_set changing, cofi_error *error);
 
     void (*close)(executor *self);
 };
 
-enum { PASS_BLOCKS = 2 * SIDES };
-
-/* Lists the tile's two blocks of parameters, and then the pass's other two if it has any. */
-static inline size_t pass_blocks(const pass *pass, grid grid, size_t tile,
-                                 block_id ids[PASS_BLOCKS])
+/* The plane that a pass uses beside the parameters, unless it is a descent. */
+static inline plane pass_other_plane(const pass *pass)
 {
-    for (side side = USERS; side <= ITEMS; side++) {
-        uint32_t block = grid_block(grid, tile, side);
-        ids[side] = (block_id){side, block, PARAMETERS};
-        ids[SIDES + side] = (block_id){side, block, pass->kind == PASS_LINE ? DIRECTION : GRADIENT};
-    }
-    return is_descent(pass->kind) ? SIDES : PASS_BLOCKS;
+    return pass->kind == PASS_LINE ? DIRECTION : GRADIENT;
+}
+
+static inline plane_use pass_planes(const pass *pass)
+{
+    if (is_descent(pass->kind))
+        return (plane_use){.changes = PLANE(PARAMETERS)};
+    return pass->kind == PASS_LINE ? (plane_use){PLANE(PARAMETERS) | PLANE(DIRECTION)}
+                                   : (plane_use){PLANE(PARAMETERS), PLANE(GRADIENT)};
 }
 
 static inline void pass_sums_add(pass_sums *total, const pass_sums *more)

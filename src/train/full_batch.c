@@ -36,18 +36,17 @@ static row_scales scales_of(const descent *descent, row_terms row)
         (float)(settings_learn_biases(settings) / (settings->lambda_bias + ratings))};
 }
 
-static bool take_step(const void *context, const factors *factors, block_id id,
-                      const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
+static bool take_step(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
+                      double *sums, cofi_error *error)
 {
-    (void)sums, (void)error;
+    (void)id, (void)sums, (void)error;
     float step = ((const descent *)context)->step;
     factor_block at = blocks[PARAMETERS], along = blocks[DIRECTION];
     for (size_t k = 0; k < (size_t)at.count * at.stride; k++)
         at.rows[k] += step * along.rows[k];
     for (size_t row = 0; row < at.count; row++)
         at.terms[row].bias += step * along.terms[row].bias;
-    memcpy(blocks[LAST_GRADIENT].rows, blocks[GRADIENT].rows,
-           shape_block_bytes(factors->shape, id));
+    memcpy(blocks[LAST_GRADIENT].rows, blocks[GRADIENT].rows, block_bytes(at));
     return true;
 }
 
@@ -63,25 +62,28 @@ static double scaled_product(const descent *descent, const row_terms *terms, fac
     return sum;
 }
 
-static bool compare_gradients(const void *descent, const factors *factors, block_id id,
-                              const factor_block blocks[MOST_PLANES], block_sums *sums,
+/* The gradient times itself, and times the last one. */
+enum { WITH_ITSELF, WITH_LAST, PRODUCTS };
+
+static bool compare_gradients(const void *descent, block_id id,
+                              const factor_block blocks[MOST_PLANES], double *sums,
                               cofi_error *error)
 {
-    (void)factors, (void)id, (void)error;
+    (void)id, (void)error;
     const row_terms *terms = blocks[PARAMETERS].terms;
-    sums->first = scaled_product(descent, terms, blocks[GRADIENT], blocks[GRADIENT]);
-    sums->second = scaled_product(descent, terms, blocks[GRADIENT], blocks[LAST_GRADIENT]);
+    sums[WITH_ITSELF] = scaled_product(descent, terms, blocks[GRADIENT], blocks[GRADIENT]);
+    sums[WITH_LAST] = scaled_product(descent, terms, blocks[GRADIENT], blocks[LAST_GRADIENT]);
     return true;
 }
 
-static bool turn(const void *context, const factors *factors, block_id id,
-                 const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
+static bool turn(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
+                 double *sums, cofi_error *error)
 {
-    (void)sums, (void)error;
+    (void)id, (void)sums, (void)error;
     const descent *descent = context;
     factor_block gradient = blocks[GRADIENT], along = blocks[DIRECTION];
     if (descent->memory == 0) /* what a diverged run left may be NaN */
-        memset(along.rows, 0, shape_block_bytes(factors->shape, id));
+        memset(along.rows, 0, block_bytes(along));
     for (size_t row = 0; row < along.count; row++) {
         row_scales scales = scales_of(descent, blocks[PARAMETERS].terms[row]);
         for (size_t k = row * along.stride; k < (row + 1) * along.stride; k++)
@@ -97,24 +99,27 @@ static bool look_around(descent *descent, run_state *state, evaluation *found, c
 {
     const workspace *workspace = descent->objective.workspace;
     plane_set known = PLANE(PARAMETERS) | PLANE(GRADIENT);
-    block_sums products;
+    double products[PRODUCTS] = {0};
     if (!objective_evaluate(&descent->objective, found, error) ||
         !workspace_each_block(
-            workspace, (block_task){compare_gradients, descent, known | PLANE(LAST_GRADIENT)},
-            &products, error))
+            workspace,
+            (block_pass){compare_gradients, descent, {known | PLANE(LAST_GRADIENT)}, PRODUCTS},
+            products, error))
         return false;
-    if (!isfinite(found->cost) || !isfinite(products.first))
+    if (!isfinite(found->cost) || !isfinite(products[WITH_ITSELF]))
         return fail(error, COFI_DIVERGED, "the cost is not finite");
 
     bool conjugate = descent->objective.settings->solver == COFI_SOLVER_CG && state->has_planes &&
                      state->steepness > 0;
     descent->memory =
-        conjugate ? (float)fmax(0, (products.first - products.second) / state->steepness) : 0;
+        conjugate ? (float)fmax(0, (products[WITH_ITSELF] - products[WITH_LAST]) / state->steepness)
+                  : 0;
     state->has_planes = true;
     state->cost = found->cost;
-    state->steepness = products.first;
-    return workspace_each_block(workspace, (block_task){turn, descent, known, PLANE(DIRECTION)},
-                                NULL, error);
+    state->steepness = products[WITH_ITSELF];
+    plane_use planes = {known};
+    *(descent->memory == 0 ? &planes.replaces : &planes.changes) = PLANE(DIRECTION);
+    return workspace_each_block(workspace, (block_pass){turn, descent, planes}, NULL, error);
 }
 
 bool full_batch_advance(training *training, cofi_epoch *epoch, cofi_error *error)
@@ -132,8 +137,10 @@ bool full_batch_advance(training *training, cofi_epoch *epoch, cofi_error *error
 
     double before = state->cost;
     descent.step = (float)step;
-    block_task stepping = {take_step, &descent, PLANE(DIRECTION) | PLANE(GRADIENT),
-                           PLANE(PARAMETERS) | PLANE(LAST_GRADIENT)};
+    block_pass stepping = {
+        take_step,
+        &descent,
+        {PLANE(DIRECTION) | PLANE(GRADIENT), PLANE(PARAMETERS), PLANE(LAST_GRADIENT)}};
     if (!workspace_each_block(&training->workspace, stepping, NULL, error) ||
         !look_around(&descent, state, &found, error))
         return false;

@@ -157,9 +157,13 @@ static bool wants_more(const training *training, cofi_error *error)
 static bool take_step(training *training, timing *timing, cofi_error *error)
 {
     double began = machine_seconds();
+    traffic before = factors_traffic(training->workspace.factors);
     if (!solver_for(&training->run->settings)->advance(training, &timing->epoch, error))
         return false;
     timing->epoch.seconds += machine_seconds() - began;
+    traffic moved = traffic_since(before, factors_traffic(training->workspace.factors));
+    timing->epoch.bytes_read += moved.read;
+    timing->epoch.bytes_written += moved.written;
     if (training->state.position == 0 && !report_epoch(training, &timing->epoch, error))
         return false;
 

@@ -41,28 +41,25 @@ static double penalty_product(const cofi_settings *settings, const row_terms *te
     return sum;
 }
 
-static bool measure_penalty(const void *settings, const factors *factors, block_id id,
-                            const factor_block blocks[MOST_PLANES], block_sums *sums,
-                            cofi_error *error)
+static bool measure_penalty(const void *settings, block_id id,
+                            const factor_block blocks[MOST_PLANES], double *sums, cofi_error *error)
 {
-    (void)factors, (void)id, (void)error;
+    (void)id, (void)error;
     factor_block at = blocks[PARAMETERS];
-    sums->first = penalty_product(settings, at.terms, at, at) / 2;
+    sums[0] = penalty_product(settings, at.terms, at, at) / 2;
     return true;
 }
 
 bool objective_penalty(const workspace *workspace, const cofi_settings *settings, double *penalty,
                        cofi_error *error)
 {
-    block_sums sums;
-    bool ok = workspace_each_block(
-        workspace, (block_task){measure_penalty, settings, PLANE(PARAMETERS)}, &sums, error);
-    *penalty = sums.first;
-    return ok;
+    *penalty = 0;
+    return workspace_each_block(
+        workspace, (block_pass){measure_penalty, settings, {PLANE(PARAMETERS)}, 1}, penalty, error);
 }
 
-static bool start_with_penalty(const void *context, const factors *factors, block_id id,
-                               const factor_block blocks[MOST_PLANES], block_sums *sums,
+static bool start_with_penalty(const void *context, block_id id,
+                               const factor_block blocks[MOST_PLANES], double *sums,
                                cofi_error *error)
 {
     const cofi_settings *settings = context;
@@ -73,29 +70,35 @@ static bool start_with_penalty(const void *context, const factors *factors, bloc
             gradient.rows[k] = penalty * at.rows[k];
         gradient.terms[row] = (row_terms){(float)settings->lambda_bias * at.terms[row].bias};
     }
-    return measure_penalty(settings, factors, id, blocks, sums, error);
+    return measure_penalty(settings, id, blocks, sums, error);
 }
 
 bool objective_evaluate(const objective *objective, evaluation *found, cofi_error *error)
 {
-    block_task task = {start_with_penalty, objective->settings, PLANE(PARAMETERS), PLANE(GRADIENT)};
-    block_sums penalty;
+    block_pass task = {start_with_penalty,
+                       objective->settings,
+                       {PLANE(PARAMETERS), .replaces = PLANE(GRADIENT)},
+                       1};
+    double penalty = 0;
     pass_sums sums;
     if (!workspace_each_block(objective->workspace, task, &penalty, error) ||
         !run_pass(objective, PASS_GRADIENT, &sums, error))
         return false;
-    *found = (evaluation){sums.of[SUM_RR] / 2 + penalty.first, sums.of[SUM_RR]};
+    *found = (evaluation){sums.of[SUM_RR] / 2 + penalty, sums.of[SUM_RR]};
     return true;
 }
 
-static bool measure_penalty_line(const void *settings, const factors *factors, block_id id,
-                                 const factor_block blocks[MOST_PLANES], block_sums *sums,
+/* Of the penalty along the direction. */
+enum { SLOPE, CURVATURE, PENALTY_TERMS };
+
+static bool measure_penalty_line(const void *settings, block_id id,
+                                 const factor_block blocks[MOST_PLANES], double *sums,
                                  cofi_error *error)
 {
-    (void)factors, (void)id, (void)error;
+    (void)id, (void)error;
     const row_terms *terms = blocks[PARAMETERS].terms;
-    sums->first = penalty_product(settings, terms, blocks[PARAMETERS], blocks[DIRECTION]);
-    sums->second = penalty_product(settings, terms, blocks[DIRECTION], blocks[DIRECTION]);
+    sums[SLOPE] = penalty_product(settings, terms, blocks[PARAMETERS], blocks[DIRECTION]);
+    sums[CURVATURE] = penalty_product(settings, terms, blocks[DIRECTION], blocks[DIRECTION]);
     return true;
 }
 
@@ -121,16 +124,18 @@ static double first_rise(const double slope[4])
 /* A residual is r - t a - t^2 b at step t, so the cost is a quartic, which one pass gives. */
 bool objective_line_search(const objective *objective, double *step, cofi_error *error)
 {
-    block_task task = {measure_penalty_line, objective->settings,
-                       PLANE(PARAMETERS) | PLANE(DIRECTION)};
-    block_sums penalty;
+    block_pass task = {measure_penalty_line,
+                       objective->settings,
+                       {PLANE(PARAMETERS) | PLANE(DIRECTION)},
+                       PENALTY_TERMS};
+    double penalty[PENALTY_TERMS] = {0};
     pass_sums sums;
-    if (!workspace_each_block(objective->workspace, task, &penalty, error) ||
+    if (!workspace_each_block(objective->workspace, task, penalty, error) ||
         !run_pass(objective, PASS_LINE, &sums, error))
         return false;
     const double *s = sums.of;
-    *step =
-        first_rise((double[]){penalty.first - s[SUM_RA], penalty.second + s[SUM_AA] - 2 * s[SUM_RB],
-                              3 * s[SUM_AB], 2 * s[SUM_BB]});
+    *step = first_rise((double[]){penalty[SLOPE] - s[SUM_RA],
+                                  penalty[CURVATURE] + s[SUM_AA] - 2 * s[SUM_RB], 3 * s[SUM_AB],
+                                  2 * s[SUM_BB]});
     return true;
 }

@@ -1,30 +1,25 @@
 #include "train/patience.h"
 
-#include "sweep/blocks.h"
-
 #include <math.h>
 
 typedef struct {
-    factor_shape shape;
     plane from, to;
 } copying;
 
 static bool copy_block(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
                        double *sums, cofi_error *error)
 {
-    (void)sums, (void)error;
+    (void)id, (void)sums, (void)error;
     const copying *copying = context;
     memcpy(blocks[copying->to].rows, blocks[copying->from].rows,
-           shape_block_bytes(copying->shape, id));
+           block_bytes(blocks[copying->from]));
     return true;
 }
 
 static bool copy_plane(const workspace *workspace, plane from, plane to, cofi_error *error)
 {
-    block_pass pass = {copy_block, &(copying){workspace->factors->shape, from, to},
-                       PLANE(from) | PLANE(to)};
-    return workspace_settle(workspace, PLANE(to), error) &&
-           blocks_visit(workspace->factors, USERS, ITEMS, pass, workspace->threads, NULL, error);
+    block_pass pass = {copy_block, &(copying){from, to}, {PLANE(from), .replaces = PLANE(to)}};
+    return workspace_each_block(workspace, pass, NULL, error);
 }
 
 static plane best_plane(const training *training)

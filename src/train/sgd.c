@@ -79,8 +79,11 @@ bool sgd_advance(training *training, cofi_epoch *epoch, cofi_error *error)
     pass_sums sums = {{[SUM_RR] = state->squared_error}};
     executor *executor = training->workspace.executor;
     schedule schedule = schedule_for(training->store->grid, settings->seed, state->epoch);
-    if (!executor->run(executor, &descent, &schedule, &state->position, &sums, error))
+    /* A checkpoint of format version 1 may be part of the way through a row, which starts again. */
+    uint32_t row = (uint32_t)(state->position / schedule.grid.blocks[ITEMS]);
+    if (!executor->run(executor, &descent, &schedule, &row, &sums, error))
         return false;
+    state->position = (uint64_t)row * schedule.grid.blocks[ITEMS];
     state->squared_error = sums.of[SUM_RR];
 
     /* The sum only grows, so looking early gives the verdict that the epoch's end would. */

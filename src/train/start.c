@@ -79,11 +79,17 @@ static bool start_from_tiles(const cofi_settings *settings, const store *store, 
     return ok;
 }
 
-static bool start_block(const void *settings, const factors *factors, block_id id,
-                        const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error)
+typedef struct {
+    const cofi_settings *settings;
+    const store *store;
+} starting;
+
+static bool start_block(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
+                        double *sums, cofi_error *error)
 {
     (void)sums;
-    const store *store = factors->shape.store;
+    const cofi_settings *settings = ((const starting *)context)->settings;
+    const store *store = ((const starting *)context)->store;
     if (store->holdout.span || has_means(settings, id.side))
         return start_from_tiles(settings, store, id, blocks[PARAMETERS], error);
     id_reader ids = {0};
@@ -103,8 +109,10 @@ size_t start_thread_memory(const store *store, const cofi_settings *settings)
 
 bool workspace_start(const workspace *workspace, const cofi_settings *settings, cofi_error *error)
 {
-    block_task task = {start_block, settings, .changes = PLANE(PARAMETERS)};
-    return workspace_each_block(workspace, task, NULL, error);
+    block_pass pass = {start_block,
+                       &(starting){settings, workspace->factors->shape.store},
+                       {.replaces = PLANE(PARAMETERS)}};
+    return workspace_each_block(workspace, pass, NULL, error);
 }
 
 bool workspace_open_with(workspace *workspace, workspace_request request, const given_rows *given,

@@ -4,7 +4,6 @@
 #include "query/pairs.h"
 #include "query/score.h"
 #include "store/tile_read.h"
-#include "train/schedule.h"
 
 typedef struct {
     pack_writer *pack;
@@ -48,17 +47,18 @@ static bool put_tile(writing *writing, grid grid, size_t number, const tile *til
     return ok;
 }
 
+/* In the order of pairs_read: a window of user blocks at a time, so that scoring pages little. */
 static bool put_holdout(writing *writing, store inverted, cofi_error *error)
 {
-    schedule order = schedule_for(inverted.grid, 0, 0);
+    grid grid = inverted.grid;
     tile_reader reader = {0};
     uint64_t held_out = 0;
     bool ok = inverted.holdout.is_inverted = true;
-    for (uint64_t position = 0; ok && position < grid_tiles(inverted.grid); position++) {
-        size_t number = schedule_tile(&order, position);
+    for (uint64_t position = 0; ok && position < grid_tiles(grid); position++) {
+        size_t number = grid_tile_by_windows(grid, position);
         tile tile;
         ok = tile_read(&reader, &inverted, USERS, number, NULL, &tile, error) &&
-             put_tile(writing, inverted.grid, number, &tile, error);
+             put_tile(writing, grid, number, &tile, error);
         held_out += ok ? tile.count : 0;
     }
     tile_reader_free(&reader);

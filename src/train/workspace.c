@@ -2,7 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "store/tile_read.h"
-#include "sweep/blocks.h"
 #include "train/cpu/negatives.h"
 #include "train/mpi/executor.h"
 
@@ -26,17 +25,12 @@ bool kernel_check(cofi_kernel kernel, cofi_error *error)
                 cofi_kernel_names()[kernel]);
 }
 
-/*
- * Blocks are worth more than decoded tiles. But unless all of them fit, Theta only passes through,
- * and room for more than X and one window of Theta would lie idle.
- */
+/* A block that stays saves a read and a write, so blocks come before decoded tiles. */
 pass_room pass_room_for(factor_shape shape, size_t user_blocks, allowance granted)
 {
-    size_t threads = (size_t)granted.threads;
-    size_t available = granted.spare + threads * shape_capacity(shape, 1, 1);
-    size_t all = shape_capacity(shape, larger(user_blocks, threads), SIZE_MAX);
-    size_t passing = shape_capacity(shape, WINDOW_BLOCKS + threads, SIZE_MAX);
-    size_t capacity = all <= available ? all : smaller(passing, available);
+    size_t least = (size_t)granted.threads * shape_thread_capacity(shape);
+    size_t available = least + granted.spare;
+    size_t capacity = clamp(shape_capacity(shape, user_blocks, SIZE_MAX), least, available);
     return (pass_room){granted.threads, capacity, available - capacity};
 }
 
@@ -50,9 +44,12 @@ bool workspace_plan(workspace_request request, const job *job, allowance *grante
     if (request.row_state)
         return job_plan(job, sweep_memory(shape.store, request.row_state),
                         scratch + sweep_thread_memory(shape, request.row_state), granted, error);
-    return job_plan(
-        job, request.device.kind == COFI_DEVICE_CUDA ? cuda_host_memory(shape.store) : 0,
-        scratch + tile_reader_memory(shape.store) + shape_capacity(shape, 1, 1), granted, error);
+    size_t shared = request.device.kind == COFI_DEVICE_CUDA ? cuda_host_memory(shape.store)
+                    : request.team                          ? mpi_relay_memory(shape)
+                                                            : 0;
+    return job_plan(job, shared,
+                    scratch + tile_reader_memory(shape.store) + shape_thread_capacity(shape),
+                    granted, error);
 }
 
 static bool open_for_sweeps(workspace *workspace, workspace_request request, allowance granted,
@@ -116,37 +113,15 @@ bool workspace_pass(const workspace *workspace, const pass *pass, pass_sums *sum
 {
     schedule schedule = schedule_for(workspace->factors->shape.store->grid, 0, 0);
     *sums = (pass_sums){0};
-    for (uint64_t position = 0; position < grid_tiles(schedule.grid);)
-        if (!workspace->executor->run(workspace->executor, pass, &schedule, &position, sums, error))
+    for (uint32_t row = 0; row < schedule.grid.blocks[USERS];)
+        if (!workspace->executor->run(workspace->executor, pass, &schedule, &row, sums, error))
             return false;
     return true;
 }
 
-typedef struct {
-    const factors *factors;
-    block_task task;
-} paired_sums;
-
-static bool visit_block(const void *context, block_id id, const factor_block blocks[MOST_PLANES],
-                        double *sums, cofi_error *error)
-{
-    const paired_sums *visit = context;
-    block_sums own = {0};
-    bool ok = visit->task.visit(visit->task.context, visit->factors, id, blocks, &own, error);
-    sums[0] = own.first;
-    sums[1] = own.second;
-    return ok;
-}
-
-bool workspace_each_block(const workspace *workspace, block_task task, block_sums *total,
+bool workspace_each_block(const workspace *workspace, block_pass pass, double *total,
                           cofi_error *error)
 {
-    block_pass pass = {visit_block, &(paired_sums){workspace->factors, task},
-                       task.reads | task.changes, 2, .only_reads = !task.changes};
-    double sums[2] = {0};
-    bool ok = workspace_settle(workspace, task.changes, error) &&
-              blocks_visit(workspace->factors, USERS, ITEMS, pass, workspace->threads, sums, error);
-    if (total)
-        *total = (block_sums){sums[0], sums[1]};
-    return ok;
+    return workspace_settle(workspace, pass.planes.changes | pass.planes.replaces, error) &&
+           blocks_visit(workspace->factors, USERS, ITEMS, pass, workspace->threads, total, error);
 }

@@ -3,6 +3,7 @@
 #define TRAIN_WORKSPACE_H
 
 #include "base/job.h"
+#include "sweep/blocks.h"
 #include "sweep/sweep.h"
 #include "train/executor.h"
 
@@ -42,7 +43,7 @@ static inline cofi_device device_or_cpu(cofi_device device)
 bool workspace_plan(workspace_request request, const job *job, allowance *granted,
                     cofi_error *error);
 
-/* How an executor's allowance divides between mapped blocks and decoded tiles. */
+/* How an executor's allowance divides between factor blocks and decoded tiles. */
 typedef struct {
     int threads;
     size_t capacity, spare;
@@ -62,20 +63,8 @@ bool workspace_settle(const workspace *workspace, plane_set changing, cofi_error
 bool workspace_pass(const workspace *workspace, const pass *pass, pass_sums *sums,
                     cofi_error *error);
 
-typedef struct {
-    double first, second;
-} block_sums;
-
-/* Work on one block of rows, in each plane that the task reads or changes. */
-typedef struct {
-    bool (*visit)(const void *context, const factors *factors, block_id id,
-                  const factor_block blocks[MOST_PLANES], block_sums *sums, cofi_error *error);
-    const void *context;
-    plane_set reads, changes;
-} block_task;
-
-/* Settles, visits all blocks in parallel, and adds their sums up in order. `total` may be NULL. */
-bool workspace_each_block(const workspace *workspace, block_task task, block_sums *total,
+/* Settles, visits all blocks in parallel, and adds their sums to `total` in order. */
+bool workspace_each_block(const workspace *workspace, block_pass pass, double *total,
                           cofi_error *error);
 
 #endif

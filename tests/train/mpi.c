@@ -95,7 +95,7 @@ static double peak_of(int processes, const char *command, long mebibytes)
     return strtod(peak, NULL) / 1024;
 }
 
-/* The grid has two windows, and the least budget leaves room for only part of X. */
+/* The least budget leaves room for only part of X. */
 Test(mpi, holds_each_process_to_the_budget_and_to_its_share_of_theta)
 {
     require_mpi();
@@ -188,7 +188,8 @@ Test(mpi, reports_the_failure_of_a_follower)
     snprintf(tiles, sizeof tiles, "%s", file_in("data", ".csr"));
     store *store = store_open_path("data", &error);
     assert_done(store);
-    flip_byte(tiles, (long)store->tiles[USERS]->parts[grid_tile(store->grid, 1, 3)].offset);
+    size_t last = grid_tiles(store->grid) - 1;
+    flip_byte(tiles, (long)store->tiles[USERS]->parts[last].offset);
     store_close(store);
     expect_one_refusal("cofi train data -o m", 1, "process 1: m/cofi-");
 }

@@ -6,13 +6,14 @@ SUITE(resume);
 
 Test(resume, carries_on_from_the_middle_of_an_epoch_in_a_moved_folder)
 {
-    /* More tiles than one batch takes. */
+    /* More tiles than one stretch takes. */
     make_ratings("r.csv", 600000, 500000, 700000);
     const char *log = succeed("cofi train r.csv -o undisturbed --rank 4 --epochs 2 --json");
     double train_rmse = json_figure(log, "train_rmse");
     cofi_train_options options = cofi_train_defaults();
     options.settings.rank = 4;
     options.settings.epochs = 2;
+    options.run.runtime.threads = 1;
     options.run.runtime.on_progress = stop_at_once;
     cr_assert_eq(cofi_train(&(cofi_input){"r.csv"}, "m", &options, NULL, &error), COFI_CANCELLED);
     assert_contains(error.message, "0 of 2 epochs");

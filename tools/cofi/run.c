@@ -32,8 +32,8 @@ static void print_epoch(void *context, const cofi_epoch *epoch)
 {
     results *out = context;
     char key[32];
-    value values[8] = {WHOLE("epoch", epoch->epoch), REAL("seconds", epoch->seconds),
-                       REAL("train_rmse", epoch->train_rmse)};
+    value values[10] = {WHOLE("epoch", epoch->epoch), REAL("seconds", epoch->seconds),
+                        REAL("train_rmse", epoch->train_rmse)};
     value *next = &values[3];
     if (!isnan(epoch->validation_rmse) || out->format != AS_TABLE)
         *next++ = REAL("validation_rmse", epoch->validation_rmse);
@@ -43,7 +43,11 @@ static void print_epoch(void *context, const cofi_epoch *epoch)
         *next++ = WHOLE("bytes_moved", epoch->bytes_moved);
     if (epoch->metric && strcmp(epoch->metric, "rmse") != 0) {
         snprintf(key, sizeof key, "validation_%s", epoch->metric);
-        *next = REAL(key, epoch->validation);
+        *next++ = REAL(key, epoch->validation);
+    }
+    if (out->format == AS_JSON) {
+        *next++ = WHOLE("bytes_read", epoch->bytes_read);
+        *next = WHOLE("bytes_written", epoch->bytes_written);
     }
     results_row(out, values);
     results_flush(out);

@@ -53,7 +53,7 @@ static bool sort_block(void *context, const member_block *members, cofi_error *e
     block_id id = {members->side, members->number};
     size_t row_bytes = (size_t)sorting->factors->shape.rank * sizeof(float);
     factor_block block;
-    if (!factors_acquire(sorting->factors, id, &block, error))
+    if (!factors_acquire(sorting->factors, id, TO_READ, &block, error))
         return false;
     bool ok = true;
     for (const uint64_t *key = sorting->keys; ok && key < sorting->keys + block.count; key++) {

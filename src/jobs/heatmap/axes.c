@@ -41,7 +41,7 @@ static bool take_sample(const factors *factors, side side, row_sample *sample, c
     size_t taken = 0;
     for (block_id id = {side}; id.block < store->grid.blocks[side]; id.block++) {
         factor_block block;
-        if (!factors_acquire(factors, id, &block, error))
+        if (!factors_acquire(factors, id, TO_READ, &block, error))
             return false;
         for (size_t row;
              taken < sample->count && (row = taken * rows / sample->count - first) < block.count;

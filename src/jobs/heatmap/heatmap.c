@@ -51,9 +51,9 @@ static bool add_block(void *context, const member_block *members, cofi_error *er
     heatmap *map = context;
     block_id id = {members->side, members->number};
     factor_block first, shown;
-    if (!factors_acquire(map->first, id, &first, error))
+    if (!factors_acquire(map->first, id, TO_READ, &first, error))
         return false;
-    bool ok = factors_acquire(map->shown, id, &shown, error);
+    bool ok = factors_acquire(map->shown, id, TO_READ, &shown, error);
     if (ok) {
         add_rows(map, members, first, shown);
         factors_release(map->shown, id);

@@ -3,7 +3,6 @@
 #include "model/settings.h"
 #include "query/score.h"
 #include "store/tile_read.h"
-#include "train/schedule.h"
 #include "train/validation.h"
 #include "train/validation_pack.h"
 
@@ -80,11 +79,10 @@ static bool put_tile(batching *batching, size_t number, const tile *tile, cofi_e
 static bool put_training(batching *batching, cofi_error *error)
 {
     const store *store = batching->model->store;
-    schedule order = schedule_for(store->grid, 0, 0);
     tile_reader reader = {0};
     bool ok = true;
     for (uint64_t done = 0, tiles = grid_tiles(store->grid); ok && done < tiles; done++) {
-        size_t number = schedule_tile(&order, done);
+        size_t number = grid_tile_by_windows(store->grid, done);
         tile tile;
         ok = job_progress(batching->job, (cofi_progress){"measuring", "tiles", done, tiles},
                           error) &&

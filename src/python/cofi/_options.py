@@ -33,6 +33,8 @@ class Epoch(TypedDict, total=False):
     validation_rmse: float
     metric: str
     validation: float
+    bytes_read: int
+    bytes_written: int
 
 
 class Runtime(TypedDict, total=False):

@@ -10,6 +10,8 @@ const field epoch_keys[] = {
     {"validation_rmse", AS_REAL, offsetof(cofi_epoch, validation_rmse)},
     {"metric", AS_TEXT, offsetof(cofi_epoch, metric)},
     {"validation", AS_REAL, offsetof(cofi_epoch, validation)},
+    {"bytes_read", AS_LONG, offsetof(cofi_epoch, bytes_read)},
+    {"bytes_written", AS_LONG, offsetof(cofi_epoch, bytes_written)},
     {0},
 };
 

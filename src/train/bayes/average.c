@@ -46,7 +46,7 @@ static bool map_side(side side, row_map map, cofi_error *error)
 {
     algebra algebra = map.chain->algebra;
     return blocks_visit(algebra.factors, side, side,
-                        (block_pass){map_block, &map, PLANE(PARAMETERS) | PLANE(map.from)},
+                        (block_pass){map_block, &map, {PLANE(map.from), PLANE(PARAMETERS)}},
                         algebra.threads, NULL, error);
 }
 

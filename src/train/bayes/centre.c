@@ -43,6 +43,6 @@ bool chain_centre(const chain *chain, side side, cofi_error *error)
     /* Only one side can lose its mean bias, and new users are the more common. */
     shift.bias = side == USERS ? shift.mean[stride + SUM_OF_BIASES] : 0;
     return blocks_visit(algebra.factors, USERS, ITEMS,
-                        (block_pass){shift_block, &shift, PLANE(PARAMETERS)}, algebra.threads, NULL,
-                        error);
+                        (block_pass){shift_block, &shift, {.changes = PLANE(PARAMETERS)}},
+                        algebra.threads, NULL, error);
 }

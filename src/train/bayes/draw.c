@@ -89,7 +89,12 @@ bool chain_draw(const chain *chain, side side, double noise, double *squared_err
     for (int k = 0; k <= chain->settings->rank; k++)
         drawing.penalty[k] = (float)(noise / chain->variance[k]);
     drawing.sums = least_squares_task(&drawing.fit);
-    row_task task = {drawing.sums.begin,       accumulate, finish, &drawing,
-                     drawing.sums.state_bytes, SAMPLE};
+    row_task task = {drawing.sums.begin,
+                     accumulate,
+                     finish,
+                     &drawing,
+                     drawing.sums.state_bytes,
+                     {PLANE(PARAMETERS), PLANE(SAMPLE) | PLANE(PRIOR) | PLANE(SCRATCH)},
+                     SAMPLE};
     return sweep_side(chain->sweep, &task, side, squared_error, error);
 }

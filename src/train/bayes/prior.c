@@ -40,8 +40,8 @@ static bool start_block(const void *context, block_id id, const factor_block blo
     (void)sums, (void)error;
     const chain *chain = context;
     for (plane plane = SAMPLE; plane <= SCRATCH; plane++)
-        memset(blocks[plane].rows, 0, shape_block_bytes(chain->algebra.factors->shape, id));
-    for (uint32_t row = 0; row < blocks->count; row++) {
+        memset(blocks[plane].rows, 0, block_bytes(blocks[plane]));
+    for (uint32_t row = 0; row < blocks[SAMPLE].count; row++) {
         uint64_t key = random_at(random_at(~chain->key, id.side), place_at(id.block, row));
         for (size_t k = 0; k <= rank_of(chain); k++)
             *cell_of(blocks[SAMPLE], row, k, rank_of(chain)) =
@@ -52,9 +52,10 @@ static bool start_block(const void *context, block_id id, const factor_block blo
 
 bool chain_start(const chain *chain, cofi_error *error)
 {
-    return blocks_visit(chain->algebra.factors, USERS, ITEMS,
-                        (block_pass){start_block, chain, ALL_PLANES}, chain->algebra.threads, NULL,
-                        error);
+    return blocks_visit(
+        chain->algebra.factors, USERS, ITEMS,
+        (block_pass){start_block, chain, {.replaces = ALL_PLANES & ~PLANE(PARAMETERS)}},
+        chain->algebra.threads, NULL, error);
 }
 
 static float weight_in_f(row_terms terms)
@@ -84,7 +85,7 @@ static bool measure_misfit(const void *context, block_id id, const factor_block 
 static void begin_gathering(const void *context, open_row row)
 {
     (void)context;
-    memset(row_factors(row, SCRATCH), 0, row.planes->stride * sizeof(float));
+    memset(row_factors(row, SCRATCH), 0, row.planes[SCRATCH].stride * sizeof(float));
     *(row_terms *)row.state = (row_terms){0};
 }
 
@@ -111,7 +112,13 @@ static bool finish_gathering(const void *context, open_row row, double *unused)
 
 static bool gather_side(const chain *chain, side side, cofi_error *error)
 {
-    row_task task = {begin_gathering, gather, finish_gathering, chain, sizeof(row_terms), SCRATCH};
+    row_task task = {begin_gathering,
+                     gather,
+                     finish_gathering,
+                     chain,
+                     sizeof(row_terms),
+                     {.replaces = PLANE(SCRATCH)},
+                     SCRATCH};
     return sweep_side(chain->sweep, &task, side, &(double){0}, error);
 }
 
@@ -169,17 +176,17 @@ bool chain_learn_prior(chain *chain, side side, cofi_error *error)
     double rows = (double)(side == USERS ? chain->ratings->users : chain->ratings->items);
     double squares[COFI_MAX_RANK + 1] = {0}, slopes[2 * (COFI_MAX_RANK + 1)] = {0},
                                    *curvatures = slopes + columns;
-    plane_set of_hints = PLANE(HINTS) | PLANE(SCRATCH), of_rows = ALL_PLANES & ~PLANE(HINTS);
-    if (!visit(chain, side, (block_pass){measure_misfit, .planes = of_rows, columns}, squares,
-               error) ||
+    plane_set scratch = PLANE(SCRATCH), of_rows = PLANE(PARAMETERS) | PLANE(SAMPLE) | PLANE(PRIOR);
+    if (!visit(chain, side, (block_pass){measure_misfit, .planes = {of_rows, scratch}, columns},
+               squares, error) ||
         !gather_side(chain, other_side(side), error) ||
         !visit(chain, other_side(side),
-               (block_pass){find_direction, .planes = of_hints, 2 * columns}, slopes, error) ||
+               (block_pass){find_direction, .planes = {PLANE(HINTS), scratch}, 2 * columns}, slopes,
+               error) ||
         !gather_side(chain, side, error) ||
-        !visit(
-            chain, side,
-            (block_pass){measure_direction, .planes = PLANE(PARAMETERS) | PLANE(SCRATCH), columns},
-            curvatures, error))
+        !visit(chain, side,
+               (block_pass){measure_direction, .planes = {PLANE(PARAMETERS), scratch}, columns},
+               curvatures, error))
         return false;
     for (size_t k = 0; k < columns; k++) {
         column_prior prior = prior_of(chain, k);
@@ -187,6 +194,6 @@ bool chain_learn_prior(chain *chain, side side, cofi_error *error)
             (squares[k] / rows + prior.weight * prior.usual_variance) / (1 + prior.weight);
         chain->step[k] = curvatures[k] > 0 ? (float)(slopes[k] / curvatures[k]) : 0;
     }
-    return visit(chain, other_side(side), (block_pass){move_hints, .planes = of_hints}, NULL,
-                 error);
+    return visit(chain, other_side(side),
+                 (block_pass){move_hints, .planes = {scratch, PLANE(HINTS)}}, NULL, error);
 }

@@ -1,109 +1,56 @@
-/*
- * Runs the schedule as OpenMP tasks, each of which depends on its two blocks. libgomp queues
- * dependent tasks without limit, so they are submitted a batch at a time.
- *
- * A diagonal touches every block of its window. Where those do not fit, a batch runs in stages: a
- * few user blocks go as far ahead as the order of conflicting tiles lets them, and then the next
- * few. That gives the same bits, and maps a block once for several tiles.
- */
+/* Runs the schedule on the threads of one process, a stripe at a time. */
 #include "train/executor.h"
 
 #include "base/arithmetic.h"
-#include "train/cpu/runner.h"
+#include "train/cpu/stripe_size.h"
+#include "train/cpu/wavefront.h"
+
+/* What one thread gets through in a fraction of a second, whichever is less. */
+enum { STRETCH_FLOATS = 1 << 30, STRETCH_TILES = 1024 };
+
+/* Threads wait for each other as a stripe begins and ends, which this many rows each outweigh. */
+enum { MIN_ROWS_PER_THREAD = 8 };
 
 typedef struct {
     executor interface;
-    factor_shape shape;
-    runner *runner;
+    const factors *factors;
+    wavefront *wavefront;
     int threads;
-    uint32_t breadth; /* how many blocks of each side fit together, up to a window's */
-    bool *is_behind;  /* for each block: whether a tile of it waits for a later stage */
-
-    batch batch; /* the one under way */
-    bool is_submitted[BATCH_TILES];
-    pass_sums sums[BATCH_TILES];
-    atomic_bool failed;
-    cofi_error *error;
+    pass_sums sums[]; /* for each row */
 } cpu_executor;
 
-/* Its address also stands for the block in the dependences of tasks. */
-static bool *flag_of(const cpu_executor *cpu, size_t tile, side side)
+/* Where a higher stripe would save no paging, a low one lets the caller stop or save sooner. */
+static size_t rows_in_a_stretch(factor_shape shape, int threads)
 {
-    block_id id = {side, grid_block(cpu->batch.schedule.grid, tile, side)};
-    return cpu->is_behind + shape_number(cpu->shape, id);
+    const store *store = shape.store;
+    uint64_t floats =
+        divide_up(store->record.info.ratings, store->grid.blocks[USERS]) * shape_stride(shape);
+    return (size_t)threads *
+           larger(smaller(STRETCH_FLOATS / floats, STRETCH_TILES / store->grid.blocks[ITEMS]),
+                  MIN_ROWS_PER_THREAD);
 }
 
-static void submit(cpu_executor *cpu, size_t number, pass_sums *sums)
-{
-#pragma omp task depend(inout : flag_of(cpu, number, USERS)[0], flag_of(cpu, number, ITEMS)[0])
-    {
-        cofi_error error;
-        if (!cpu->failed && !runner_run(cpu->runner, &cpu->batch, number, sums, &error) &&
-            !atomic_exchange(&cpu->failed, true))
-            *cpu->error = error;
-    }
-}
-
-/* Submits what it can for the user blocks of one stripe, and returns how many tiles that is. */
-static size_t submit_stage(cpu_executor *cpu, uint32_t stripe)
-{
-    const batch *batch = &cpu->batch;
-    size_t submitted = 0;
-    memset(cpu->is_behind, 0, shape_plane_blocks(cpu->shape));
-    for (size_t i = 0; i < batch->end - batch->start; i++) {
-        size_t tile = schedule_tile(&batch->schedule, batch->start + i);
-        bool *user = flag_of(cpu, tile, USERS), *item = flag_of(cpu, tile, ITEMS);
-        if (cpu->is_submitted[i])
-            continue;
-        if (*user || *item ||
-            schedule_along(&batch->schedule, batch->start + i) / cpu->breadth != stripe) {
-            *user = *item = true;
-            continue;
-        }
-        if (store_ratings(cpu->shape.store, tile) > 0)
-            submit(cpu, tile, &cpu->sums[i]);
-        cpu->is_submitted[i] = true;
-        submitted++;
-    }
-    return submitted;
-}
-
-/* The last stripe goes first, since each user block follows its neighbour through the items. */
-static void run_stages(cpu_executor *cpu)
-{
-    uint32_t stripes = (uint32_t)divide_up(cpu->batch.schedule.width, cpu->breadth), stripe = 0;
-    memset(cpu->is_submitted, 0, sizeof cpu->is_submitted);
-    for (size_t left = cpu->batch.end - cpu->batch.start; left > 0;) {
-        stripe = (stripe + stripes - 1) % stripes;
-        left -= submit_stage(cpu, stripe);
-#pragma omp taskwait
-    }
-}
-
-static bool run_batch(executor *self, const pass *pass, const schedule *schedule,
-                      uint64_t *position, pass_sums *sums, cofi_error *error)
+static bool run_stripe(executor *self, const pass *pass, const schedule *schedule, uint32_t *row,
+                       pass_sums *sums, cofi_error *error)
 {
     cpu_executor *cpu = (cpu_executor *)self;
-    uint64_t start = *position, end = batch_end(cpu->shape, schedule, start, cpu->threads),
-             next_end = batch_end(cpu->shape, schedule, end, cpu->threads);
-    for (uint64_t at = start == 0 ? start : end; at < next_end; at++)
-        runner_expect(cpu->runner, schedule, at);
-    memset(cpu->sums, 0, (end - start) * sizeof(pass_sums));
-    cpu->batch = (batch){*pass, *schedule, start, end};
-    cpu->error = error;
-
-    /* Not `single`: libgomp leaks its table of dependences when another thread submits. */
-#pragma omp parallel num_threads(cpu->threads)
-#pragma omp master
-    run_stages(cpu);
-
-    for (uint64_t at = start; at < end; at++)
-        pass_sums_add(sums, &cpu->sums[at - start]);
-    *position = end;
-    return !cpu->failed;
+    factor_shape shape = cpu->factors->shape;
+    stripe_size size =
+        stripe_size_for(shape, schedule->grid.blocks[USERS], planes_counted(pass_planes(pass)),
+                        cpu->factors->capacity, cpu->threads);
+    if (size.max_columns == schedule->grid.blocks[ITEMS])
+        size.max_rows = smaller(size.max_rows, rows_in_a_stretch(shape, cpu->threads));
+    stripe rows = schedule_stripe(schedule, *row, size.max_rows);
+    stripe_work work = {
+        *pass, *schedule, rows, {rows.end, schedule->grid.blocks[USERS]}, size.max_columns};
+    if (!wavefront_run(cpu->wavefront, &work, cpu->sums, error))
+        return false;
+    for (; *row < rows.end; ++*row)
+        pass_sums_add(sums, &cpu->sums[*row]);
+    return true;
 }
 
-/* It works on the mapped blocks themselves. */
+/* It works on the pager's blocks themselves. */
 static bool keep_nothing(executor *self, plane_set changing, cofi_error *error)
 {
     (void)self, (void)changing, (void)error;
@@ -113,33 +60,23 @@ static bool keep_nothing(executor *self, plane_set changing, cofi_error *error)
 static void close_executor(executor *self)
 {
     cpu_executor *cpu = (cpu_executor *)self;
-    runner_close(cpu->runner);
-    free(cpu->is_behind);
+    wavefront_close(cpu->wavefront);
     free(cpu);
-}
-
-static uint32_t breadth_for(const factors *factors, int threads)
-{
-    uint32_t breadth = WINDOW_BLOCKS;
-    while (breadth > (uint32_t)threads &&
-           shape_capacity(factors->shape, breadth, breadth + 1) > factors->capacity)
-        breadth--;
-    return breadth;
 }
 
 executor *cpu_executor_open(const factors *factors, const kernels *kernels, int threads,
                             size_t spare, cofi_error *error)
 {
-    cpu_executor *cpu = allocate(1, sizeof *cpu, error);
+    size_t rows = factors->shape.store->grid.blocks[USERS];
+    cpu_executor *cpu = allocate(1, sizeof *cpu + rows * sizeof(pass_sums), error);
     if (!cpu)
         return NULL;
-    cpu->interface = (executor){run_batch, keep_nothing, close_executor};
-    cpu->shape = factors->shape;
-    cpu->threads = threads;
-    cpu->breadth = breadth_for(factors, threads);
-    if ((cpu->is_behind = allocate(shape_plane_blocks(factors->shape), sizeof(bool), error)) &&
-        (cpu->runner = runner_open(factors, kernels, threads, spare, error)))
+    *cpu = (cpu_executor){{run_stripe, keep_nothing, close_executor},
+                          factors,
+                          wavefront_open(factors, kernels, threads, spare, error),
+                          threads};
+    if (cpu->wavefront)
         return &cpu->interface;
-    close_executor(&cpu->interface);
+    free(cpu);
     return NULL;
 }

@@ -85,13 +85,13 @@ static char *memory_of(const card_blocks *blocks, const slot *slot)
            (size_t)(slot - blocks->slots) * card_slot_bytes(blocks->factors->shape);
 }
 
-/* It waits for the copy, because the pager may unmap the host's block once it is released. */
+/* It waits for the copy, because the pager may evict the host's block once it is released. */
 static bool copy(const card_blocks *blocks, const slot *slot, bool to_card, cofi_error *error)
 {
     const factors *factors = blocks->factors;
     block_id id = shape_block(factors->shape, slot->block);
     factor_block host;
-    if (!factors_acquire(factors, id, &host, error))
+    if (!factors_acquire(factors, id, to_card ? TO_READ : TO_WRITE, &host, error))
         return false;
     void *card = memory_of(blocks, slot);
     bool ok = card_ok(cudaMemcpyAsync(to_card ? card : host.rows, to_card ? host.rows : card,

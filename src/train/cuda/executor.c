@@ -41,13 +41,40 @@ size_t cuda_host_memory(const store *store)
            grid_tiles(store->grid) * sizeof(void *);
 }
 
+enum { PASS_BLOCKS = 2 * SIDES };
+
+/* Lists the tile's two blocks of parameters, and then the pass's other two if it has any. */
+static size_t pass_blocks(const pass *pass, grid grid, size_t tile, block_id ids[PASS_BLOCKS])
+{
+    for (side side = USERS; side <= ITEMS; side++) {
+        uint32_t block = grid_block(grid, tile, side);
+        ids[side] = (block_id){side, block, PARAMETERS};
+        ids[SIDES + side] = (block_id){side, block, pass_other_plane(pass)};
+    }
+    return is_descent(pass->kind) ? SIDES : PASS_BLOCKS;
+}
+
+/* A stripe of the schedule, and how many of its tiles have been launched. */
+typedef struct {
+    stripe rows;
+    uint64_t launched;
+} stripe_cursor;
+
+static bool has_tiles_left(const schedule *schedule, stripe_cursor at)
+{
+    return at.launched < (uint64_t)stripe_height(at.rows) * schedule->grid.blocks[ITEMS];
+}
+
+/* The tiles of a launch run at once, so they come by diagonals, which share the fewest blocks. */
 static void gather_tiles(cuda_executor *cuda, const pass *pass, const schedule *schedule,
-                         uint64_t *position)
+                         stripe_cursor *at)
 {
     card_blocks_release(cuda->blocks);
-    for (; *position < grid_tiles(schedule->grid); ++*position) {
+    for (uint32_t height = stripe_height(at->rows); has_tiles_left(schedule, *at); at->launched++) {
+        uint32_t along = (uint32_t)(at->launched % height);
+        uint64_t column = (at->launched / height + along) % schedule->grid.blocks[ITEMS];
+        size_t tile = schedule_tile(schedule, at->rows.first + along, (uint32_t)column);
         block_id ids[PASS_BLOCKS];
-        size_t tile = schedule_tile(schedule, *position);
         if (store_ratings(cuda->shape.store, tile) == 0)
             continue;
         if (!feed_has_room(cuda->feed, tile) ||
@@ -75,22 +102,36 @@ static bool fetch_blocks(cuda_executor *cuda, const pass *pass, cofi_error *erro
     return true;
 }
 
-static bool run_stretch(executor *self, const pass *pass, const schedule *schedule,
-                        uint64_t *position, pass_sums *sums, cofi_error *error)
+static bool run_stripe(cuda_executor *cuda, const pass *pass, const schedule *schedule, stripe rows,
+                       cofi_error *error)
+{
+    card_launch launch = {.what = *pass, .stride = shape_stride(cuda->shape), .sums = cuda->sums};
+    uint64_t before = (uint64_t)rows.first * schedule->grid.blocks[ITEMS];
+    bool ok = true;
+    for (stripe_cursor at = {rows}; ok && has_tiles_left(schedule, at);) {
+        if (!feed_begin(cuda->feed, error))
+            return false;
+        gather_tiles(cuda, pass, schedule, &at);
+        /* Ratings first: moving a block waits for the last launch, and decoding need not. */
+        ok = feed_send_ratings(cuda->feed, error) && fetch_blocks(cuda, pass, error) &&
+             feed_launch(cuda->feed, launch, random_at(schedule->key, SIDES + before + at.launched),
+                         error);
+    }
+    return ok;
+}
+
+static bool run_stretch(executor *self, const pass *pass, const schedule *schedule, uint32_t *row,
+                        pass_sums *sums, cofi_error *error)
 {
     cuda_executor *cuda = (cuda_executor *)self;
-    card_launch launch = {.what = *pass, .stride = shape_stride(cuda->shape), .sums = cuda->sums};
     double deadline = machine_seconds() + stretch_seconds;
     pass_sums found = {0};
     bool ok = card_ok(cudaMemsetAsync(cuda->sums, 0, sizeof found, cuda->stream), error);
     do {
-        if (!ok || !feed_begin(cuda->feed, error))
-            return false;
-        gather_tiles(cuda, pass, schedule, position);
-        /* Ratings first: moving a block waits for the last launch, and decoding need not. */
-        ok = feed_send_ratings(cuda->feed, error) && fetch_blocks(cuda, pass, error) &&
-             feed_launch(cuda->feed, launch, random_at(schedule->key, SIDES + *position), error);
-    } while (*position < grid_tiles(schedule->grid) && machine_seconds() < deadline);
+        stripe rows = schedule_stripe(schedule, *row, WINDOW_BLOCKS);
+        ok = ok && run_stripe(cuda, pass, schedule, rows, error);
+        *row = rows.end;
+    } while (ok && *row < schedule->grid.blocks[USERS] && machine_seconds() < deadline);
 
     ok = ok &&
          card_ok(cudaMemcpyAsync(&found, cuda->sums, sizeof found, cudaMemcpyDeviceToHost,

@@ -3,7 +3,6 @@
 #include "model/settings.h"
 #include "train/mpi/loans.h"
 #include "train/mpi/orders.h"
-#include "train/mpi/relay.h"
 
 #include <stdio.h>
 
@@ -12,7 +11,7 @@ typedef struct {
     cofi_team *team;
     share *share;
     loans *loans;
-    pass_sums heard[BATCH_TILES];
+    pass_sums heard[]; /* for each row */
 } mpi_executor;
 
 bool mpi_check(const cofi_settings *settings, cofi_device device, cofi_error *error)
@@ -33,33 +32,30 @@ static bool is_sound(const share *share, cofi_error *error)
     return share->failure.status == COFI_OK;
 }
 
-/* A tile's sums are zeros in all processes but one, so adding them up rounds nothing. */
-static void gather_sums(mpi_executor *mpi, size_t tiles)
+/* A row's sums are zeros in all processes but one, so adding them up rounds nothing. */
+static void gather_sums(mpi_executor *mpi, stripe rows)
 {
     for (int follower = LEADER + 1; follower < mpi->team->processes; follower++) {
         hear_report(mpi->team, follower, &mpi->share->failure);
-        team_receive(mpi->team, follower, mpi->heard, tiles * sizeof(pass_sums));
-        for (size_t i = 0; i < tiles; i++)
-            pass_sums_add(&mpi->share->sums[i], &mpi->heard[i]);
+        team_receive(mpi->team, follower, mpi->heard, stripe_height(rows) * sizeof(pass_sums));
+        for (uint32_t row = rows.first; row < rows.end; row++)
+            pass_sums_add(&mpi->share->sums[row], &mpi->heard[row - rows.first]);
     }
 }
 
-static bool run_batch(executor *self, const pass *pass, const schedule *schedule,
-                      uint64_t *position, pass_sums *sums, cofi_error *error)
+static bool run_stretch(executor *self, const pass *pass, const schedule *schedule, uint32_t *row,
+                        pass_sums *sums, cofi_error *error)
 {
     mpi_executor *mpi = (mpi_executor *)self;
     share *share = mpi->share;
-    int threads = share->room.threads * mpi->team->processes;
-    batch batch = {*pass, *schedule, *position,
-                   batch_end(share->factors.shape, schedule, *position, threads)};
+    stretch stretch = relay_stretch(share, pass, schedule, *row);
     loans_forget(mpi->loans);
-    order_everyone(mpi->team, (order){ORDER_RUN, batch});
+    order_everyone(mpi->team, (order){ORDER_RUN, stretch});
     team_send_to_followers(mpi->team, share->holders, holders_bytes(share));
-    relay_run(share, &batch);
-    gather_sums(mpi, batch.end - batch.start);
-    for (size_t i = 0; i < batch.end - batch.start; i++)
-        pass_sums_add(sums, &share->sums[i]);
-    *position = batch.end;
+    relay_run(share, &stretch);
+    gather_sums(mpi, stretch.rows);
+    for (; *row < stretch.rows.end; ++*row)
+        pass_sums_add(sums, &share->sums[*row]);
     return is_sound(share, error);
 }
 
@@ -96,6 +92,7 @@ static bool brief_followers(share *share, workspace_request request, const job *
                          .holdout = request.shape.store->holdout,
                          .settings = *request.settings,
                          .planes = request.shape.planes,
+                         .ownership = share->ownership,
                          .threads = share->room.threads,
                          .memory = job->runtime.memory};
     const file *folder = folder_file(request.folder);
@@ -120,13 +117,14 @@ bool mpi_workspace_open(workspace *workspace, workspace_request request, allowan
         job_notice(job, "the ratings have work for only %u of the %d processes", user_blocks,
                    request.team->processes);
 
-    mpi_executor *mpi = allocate(1, sizeof *mpi, error);
+    mpi_executor *mpi = allocate(1, sizeof *mpi + user_blocks * sizeof(pass_sums), error);
     if (!mpi)
         return false;
-    mpi->interface = (executor){run_batch, settle, close_executor};
+    mpi->interface = (executor){run_stretch, settle, close_executor};
     mpi->team = request.team;
     workspace->executor = &mpi->interface;
-    return (mpi->share = share_open(request, granted, guests, error)) &&
+    return (mpi->share =
+                share_open(request, granted, ownership_for(request, granted), guests, error)) &&
            (mpi->loans = loans_open(mpi->share, guests, error)) &&
            (workspace->factors = loans_factors(mpi->loans, error)) &&
            brief_followers(mpi->share, request, job, error);

@@ -1,6 +1,5 @@
 /* What every process but the first does. It reads tiles, and writes nothing but its scratch. */
 #include "train/mpi/orders.h"
-#include "train/mpi/relay.h"
 
 typedef struct {
     cofi_team *team;
@@ -9,6 +8,7 @@ typedef struct {
     job job;
     store *store;
     share *share;
+    traffic reported;
 } follower;
 
 static bool open_store(follower *follower, cofi_error *error)
@@ -43,33 +43,38 @@ static bool open_share(follower *follower, cofi_error *error)
                                  .team = follower->team};
     allowance granted;
     return workspace_plan(request, &follower->job, &granted, error) &&
-           (follower->share = share_open(request, granted, 0, error));
+           (follower->share = share_open(request, granted, briefing->ownership, 0, error));
 }
 
-static void send_report(const follower *follower, const cofi_error *outcome)
+static void send_report(follower *follower, const cofi_error *outcome)
 {
     cofi_error ignored;
+    traffic so_far = follower->share ? factors_traffic(&follower->share->factors) : (traffic){0};
     report report = {
-        *outcome, !job_progress(&follower->job, (cofi_progress){"training", "ratings"}, &ignored)};
+        *outcome, !job_progress(&follower->job, (cofi_progress){"training", "ratings"}, &ignored),
+        traffic_since(follower->reported, so_far)};
+    follower->reported = so_far;
     team_send(follower->team, LEADER, &report, sizeof report);
 }
 
-static void run_batch(const follower *follower, const batch *batch)
+static void run_stretch(follower *follower, const stretch *stretch)
 {
     share *share = follower->share;
     team_receive(follower->team, LEADER, share->holders, holders_bytes(share));
-    relay_run(share, batch);
+    relay_run(share, stretch);
     send_report(follower, &share->failure);
-    team_send(follower->team, LEADER, share->sums, (batch->end - batch->start) * sizeof(pass_sums));
+    team_send(follower->team, LEADER, share->sums + stretch->rows.first,
+              stripe_height(stretch->rows) * sizeof(pass_sums));
 }
 
-static void move_block(const follower *follower, order_kind kind, block_id id)
+static void move_block(follower *follower, order_kind kind, block_id id)
 {
     share *share = follower->share;
     factor_block block;
     size_t size = shape_block_bytes(share->factors.shape, id);
     bool is_held = share->failure.status == COFI_OK &&
-                   factors_acquire(&share->factors, id, &block, &share->failure);
+                   factors_acquire(&share->factors, id, kind == ORDER_LEND ? TO_READ : TO_WRITE,
+                                   &block, &share->failure);
     send_report(follower, &share->failure);
     if (!is_held)
         return;
@@ -96,7 +101,7 @@ static void take_part(cofi_team *team, const cofi_runtime *runtime)
     send_report(&follower, ok ? &follower.share->failure : &error);
     for (order order; ok && (order = next_order(team)).kind != ORDER_CLOSE;)
         if (order.kind == ORDER_RUN)
-            run_batch(&follower, &order.batch);
+            run_stretch(&follower, &order.stretch);
         else
             move_block(&follower, order.kind, order.block);
     share_close(follower.share);

@@ -39,7 +39,7 @@ static bool move_block(share *share, order_kind kind, int follower, block_id id,
 
 static bool is_guest(const loans *loans, block_id id)
 {
-    return id.side == USERS && owner_of(loans->share->team, id.block) != LEADER;
+    return id.side == USERS && owner_of(loans->share, id.block) != LEADER;
 }
 
 static bool holds(const guest *guest, block_id id)
@@ -75,8 +75,8 @@ static void *borrow(loans *loans, block_id id)
     }
     void *bytes =
         pager_acquire(share->factors.pager, number_of(loans, guest), TO_WRITE, &share->failure);
-    if (!bytes || !(holds(guest, id) ||
-                    move_block(share, ORDER_LEND, owner_of(share->team, id.block), id, bytes)))
+    if (!bytes ||
+        !(holds(guest, id) || move_block(share, ORDER_LEND, owner_of(share, id.block), id, bytes)))
         return NULL;
     *guest = (struct guest){true, id, guest->holders + 1, .bytes = bytes};
     return bytes;
@@ -87,25 +87,27 @@ static void give_back(loans *loans, block_id id)
     share *share = loans->share;
     guest *guest = guest_for(loans, id);
     if (--guest->holders == 0 && loans->changing & PLANE(id.plane))
-        move_block(share, ORDER_TAKE, owner_of(share->team, id.block), id, guest->bytes);
+        move_block(share, ORDER_TAKE, owner_of(share, id.block), id, guest->bytes);
     guest->released_at = ++loans->clock;
     pager_release(share->factors.pager, number_of(loans, guest));
 }
 
 /* An item block is not borrowed: the leader becomes its holder. */
-static void *acquire_own(share *share, block_id id)
+static void *acquire_own(share *share, block_id id, purpose purpose)
 {
+    bool is_here = id.side == USERS || id.plane != PARAMETERS || share->holders[id.block] == LEADER;
     factor_block block;
-    if (!factors_acquire(&share->factors, id, &block, &share->failure))
+    if (!factors_acquire(&share->factors, id, is_here ? purpose : TO_WRITE, &block,
+                         &share->failure))
         return NULL;
-    if (id.side == USERS || id.plane != PARAMETERS || share->holders[id.block] == LEADER)
+    if (is_here)
         return block.rows;
     bool ok = move_block(share, ORDER_LEND, share->holders[id.block], id, block.rows);
     share->holders[id.block] = LEADER;
     return ok ? block.rows : NULL;
 }
 
-static void *acquire(block_source *self, size_t number, cofi_error *error)
+static void *acquire(block_source *self, size_t number, purpose purpose, cofi_error *error)
 {
     loans *loans = (struct loans *)self;
     share *share = loans->share;
@@ -113,7 +115,7 @@ static void *acquire(block_source *self, size_t number, cofi_error *error)
     pthread_mutex_lock(&loans->lock);
     void *bytes = share->failure.status != COFI_OK ? NULL
                   : is_guest(loans, id)            ? borrow(loans, id)
-                                                   : acquire_own(share, id);
+                                                   : acquire_own(share, id, purpose);
     if (!bytes)
         *error = share->failure;
     pthread_mutex_unlock(&loans->lock);
@@ -132,11 +134,18 @@ static void release(block_source *self, size_t number)
     pthread_mutex_unlock(&loans->lock);
 }
 
+static traffic traffic_of_team(block_source *self)
+{
+    const share *share = ((loans *)self)->share;
+    return traffic_plus(pager_traffic(share->factors.pager), share->team->of_followers);
+}
+
 loans *loans_open(share *share, size_t guests, cofi_error *error)
 {
     loans *made = allocate(1, sizeof *made + guests * sizeof(guest), error);
     if (made)
-        *made = (loans){{acquire, release}, share, PTHREAD_MUTEX_INITIALIZER, .count = guests};
+        *made = (loans){
+            {acquire, release, traffic_of_team}, share, PTHREAD_MUTEX_INITIALIZER, .count = guests};
     return made;
 }
 

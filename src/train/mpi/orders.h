@@ -5,14 +5,13 @@
 #ifndef TRAIN_MPI_ORDERS_H
 #define TRAIN_MPI_ORDERS_H
 
-#include "train/cpu/runner.h"
-#include "train/mpi/team.h"
+#include "train/mpi/relay.h"
 
 #include <limits.h>
 
 typedef enum {
     ORDER_OPEN, /* a briefing follows; then a report */
-    ORDER_RUN,  /* the holders of the item blocks follow; then a report, and each tile's sums */
+    ORDER_RUN,  /* the holders of the item blocks follow; then a report, and each row's sums */
     ORDER_LEND, /* a report, and if all is well, the block goes to the leader */
     ORDER_TAKE, /* the same, and the block comes from the leader */
     ORDER_CLOSE,
@@ -21,7 +20,7 @@ typedef enum {
 
 typedef struct {
     order_kind kind;
-    batch batch;
+    stretch stretch;
     block_id block;
 } order;
 
@@ -33,6 +32,7 @@ typedef struct {
     holdout holdout;
     cofi_settings settings;
     size_t planes;
+    ownership ownership;
     int threads;
     size_t memory;
 } briefing;
@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     cofi_error outcome;
     bool wants_to_stop;
+    traffic traffic; /* since the last report */
 } report;
 
 void order_one(const cofi_team *team, int follower, order order);

@@ -1,210 +1,235 @@
 /*
- * Each process works out from the schedule which item blocks it must send and receive, so no
- * message says so. Its steps keep the schedule's order on each block, which gives the bits of one
- * process.
+ * A stretch falls into stripes, one for each group of user blocks. Every process works out from the
+ * schedule whom it receives each column from and whom it sends it to, so no message says so.
  *
- * Only the first few unfinished steps may start, which bounds the blocks that are held. That cannot
- * deadlock: the earliest unfinished step of the whole job is first in line at both of its ends.
+ * Columns are sent and received in the order of the stripes. Sends queue up without holding back
+ * the work, so a stripe waits only for the stripes before it, and the team cannot deadlock.
  */
 #include "train/mpi/relay.h"
 
 #include "base/arithmetic.h"
 #include "base/machine.h"
 
-#include <pthread.h>
-
-enum { MOST_AHEAD = 4 * WINDOW_BLOCKS };
-
-typedef struct step {
-    enum { RUN, SEND, RECEIVE } kind;
-    size_t tile;     /* that it runs, or that needs the item block */
-    pass_sums *sums; /* of a run */
-    int peer;        /* of a transfer */
-    const struct step *after[SIDES];
-
-    enum { WAITING, STARTED, DONE } state;
+/* One item block on its way. */
+typedef struct message {
+    bool is_active, holds_block;
+    block_id id;
     transfer transfer;
-    bool holds_block;
-} step;
+} message;
 
-struct relay {
-    pthread_mutex_t lock; /* over the steps, the share's failure and the transport */
-    step steps[2 * BATCH_TILES], *first_unfinished, *end;
-    const step *last_on[]; /* each block */
-};
+typedef struct {
+    share *share;
+    const stretch *stretch;
+    uint32_t width;
+    cofi_error failure; /* to acquire a block for a message */
 
-relay *relay_open(factor_shape shape, cofi_error *error)
+    /* The stripe under way. */
+    stripe rows;
+    uint32_t arrived, finished; /* columns */
+    uint32_t previous_end;      /* of this process's stripe before it, or the stretch's first row */
+    message incoming;
+
+    /* The next column to send, and the row of the stripe that will receive it. */
+    uint32_t send_row, send_column;
+    message outgoing;
+} relay;
+
+static int owner_at(const share *share, const schedule *schedule, uint32_t row)
 {
-    relay *relay = allocate(1, sizeof *relay + shape_plane_blocks(shape) * sizeof(step *), error);
-    if (relay)
-        pthread_mutex_init(&relay->lock, NULL);
-    return relay;
+    return owner_of(share, schedule_block(schedule, USERS, row));
 }
 
-void relay_close(relay *relay)
+static stripe stripe_at(const share *share, const schedule *schedule, uint32_t first,
+                        uint32_t limit)
 {
-    if (relay)
-        pthread_mutex_destroy(&relay->lock);
-    free(relay);
+    uint32_t group = group_of(share, schedule_block(schedule, USERS, first)), end = first + 1;
+    while (end < limit && group_of(share, schedule_block(schedule, USERS, end)) == group)
+        end++;
+    return (stripe){first, end};
 }
 
-static block_id block_in(const share *share, size_t tile, side side)
+stretch relay_stretch(const share *share, const pass *pass, const schedule *schedule, uint32_t row)
 {
-    return (block_id){side, grid_block(share->factors.shape.store->grid, tile, side)};
+    stripe wanted = schedule_stripe(schedule, row, share->ownership.stretch_rows);
+    stripe last = stripe_at(share, schedule, wanted.end - 1, schedule->grid.blocks[USERS]);
+    return (stretch){*pass, *schedule, {row, last.end}};
 }
 
-static void add_step(const share *share, step planned)
+/* This process's first stripe from that row on, which is empty if it has none. */
+static stripe own_stripe_from(const relay *relay, uint32_t row)
 {
-    step *added = share->relay->end++;
-    *added = planned;
-    for (side side = added->kind == RUN ? USERS : ITEMS; side <= ITEMS; side++) {
-        size_t block = shape_number(share->factors.shape, block_in(share, added->tile, side));
-        added->after[side] = share->relay->last_on[block];
-        share->relay->last_on[block] = added;
-    }
+    const share *share = relay->share;
+    const stretch *stretch = relay->stretch;
+    while (row < stretch->rows.end &&
+           owner_at(share, &stretch->schedule, row) != share->team->process)
+        row++;
+    return row < stretch->rows.end ? stripe_at(share, &stretch->schedule, row, stretch->rows.end)
+                                   : (stripe){row, row};
 }
 
-static void plan_tile(share *share, size_t tile, pass_sums *sums)
+static block_id column_block(const relay *relay, uint32_t column)
 {
-    block_id item = block_in(share, tile, ITEMS);
-    int self = share->team->process, holder = share->holders[item.block],
-        owner = owner_of(share->team, block_in(share, tile, USERS).block);
-    if (holder != owner) {
-        share->team->bytes_moved += shape_block_bytes(share->factors.shape, item);
-        share->holders[item.block] = owner;
-        if (self == holder)
-            add_step(share, (step){SEND, tile, .peer = owner});
-        if (self == owner)
-            add_step(share, (step){RECEIVE, tile, .peer = holder});
-    }
-    if (self == owner)
-        add_step(share, (step){RUN, tile, sums});
+    return (block_id){ITEMS, schedule_block(&relay->stretch->schedule, ITEMS, column)};
 }
 
-static void plan(share *share, const batch *batch)
+/* The process that has the column before the stripe that begins at `row`. */
+static int sender_of(const relay *relay, uint32_t row, uint32_t column)
 {
-    relay *relay = share->relay;
-    factor_shape shape = share->factors.shape;
-    relay->first_unfinished = relay->end = relay->steps;
-    memset(relay->last_on, 0, shape_plane_blocks(shape) * sizeof(step *));
-    memset(share->sums, 0, sizeof share->sums);
-    for (uint64_t at = batch->start; at < batch->end; at++) {
-        size_t tile = schedule_tile(&batch->schedule, at);
-        if (store_ratings(shape.store, tile) > 0)
-            plan_tile(share, tile, &share->sums[at - batch->start]);
-    }
+    return row == relay->stretch->rows.first
+               ? relay->share->holders[column_block(relay, column).block]
+               : owner_at(relay->share, &relay->stretch->schedule, row - 1);
 }
 
-static void read_ahead(const share *share, const batch *batch)
+/* A message goes even after a failure, because the other end is waiting for it. */
+static void start_message(relay *relay, message *message, uint32_t column, int peer)
 {
-    const schedule *schedule = &batch->schedule;
-    uint64_t end = batch_end(share->factors.shape, schedule, batch->end,
-                             share->room.threads * share->team->processes);
-    for (uint64_t at = batch->start == 0 ? 0 : batch->end; at < end; at++) {
-        block_id users = block_in(share, schedule_tile(schedule, at), USERS);
-        if (owner_of(share->team, users.block) == share->team->process)
-            runner_expect(share->runner, schedule, at);
-    }
-}
-
-/* Each step holds one item block, and each thread a user block. */
-static size_t steps_ahead(const share *share)
-{
-    factor_shape shape = share->factors.shape;
-    size_t for_items = share->room.capacity - shape_capacity(shape, (size_t)share->room.threads, 0),
-           items = for_items / shape_capacity(shape, 0, 1);
-    return items >= shape.store->grid.blocks[ITEMS] ? MOST_AHEAD : smaller(items, MOST_AHEAD);
-}
-
-static bool is_ready(const step *step)
-{
-    return step->state == WAITING && (!step->after[USERS] || step->after[USERS]->state == DONE) &&
-           (!step->after[ITEMS] || step->after[ITEMS]->state == DONE);
-}
-
-/* A transfer takes place even after a failure, because the other end is waiting for it. */
-static void start_transfer(share *share, step *step)
-{
+    const share *share = relay->share;
     const transport *transport = share->team->transport;
-    block_id id = block_in(share, step->tile, ITEMS);
+    bool sends = message == &relay->outgoing;
+    block_id id = column_block(relay, column);
     factor_block block;
-    step->holds_block = share->failure.status == COFI_OK &&
-                        factors_acquire(&share->factors, id, &block, &share->failure);
-    void *bytes = step->holds_block ? block.rows : share->bin;
+    bool holds_block =
+        relay->failure.status == COFI_OK &&
+        factors_acquire(&share->factors, id, sends ? TO_READ : TO_WRITE, &block, &relay->failure);
+    void *bytes = holds_block ? block.rows : share->bin;
     size_t size = shape_block_bytes(share->factors.shape, id);
-    int tag = TAG_ITEMS + (int)id.block;
-    step->transfer = step->kind == SEND ? transport->send(bytes, size, step->peer, tag)
-                                        : transport->receive(bytes, size, step->peer, tag);
-    step->state = STARTED;
+    *message = (struct message){true, holds_block, id,
+                                sends ? transport->send(bytes, size, peer, TAG_ITEMS)
+                                      : transport->receive(bytes, size, peer, TAG_ITEMS)};
 }
 
-/* Returns whether the transfer has finished. */
-static bool move_along(share *share, step *step)
+static bool has_ended(const relay *relay, message *message)
 {
-    if (is_ready(step))
-        start_transfer(share, step);
-    if (step->state != STARTED || !share->team->transport->is_done(&step->transfer))
+    message->is_active = !relay->share->team->transport->is_done(&message->transfer);
+    return !message->is_active;
+}
+
+/* Returns whether the next column is dealt with: sent, or not this process's to send. */
+static bool send_next(relay *relay)
+{
+    share *share = relay->share;
+    message *outgoing = &relay->outgoing;
+    int self = share->team->process,
+        receiver = owner_at(share, &relay->stretch->schedule, relay->send_row);
+    if (receiver == self || sender_of(relay, relay->send_row, relay->send_column) != self)
+        return true;
+    bool is_finished = relay->send_row <= relay->rows.first ||
+                       (relay->send_row == relay->rows.end && relay->send_column < relay->finished);
+    if (!outgoing->is_active && is_finished)
+        start_message(relay, outgoing, relay->send_column, receiver);
+    if (!outgoing->is_active || !has_ended(relay, outgoing))
         return false;
-    if (step->holds_block)
-        factors_release(&share->factors, block_in(share, step->tile, ITEMS));
-    step->state = DONE;
+    if (outgoing->holds_block) {
+        pager_discard(share->factors.pager, shape_number(share->factors.shape, outgoing->id));
+        factors_release(&share->factors, outgoing->id);
+    }
     return true;
 }
 
-/* Moves the transfers along, and claims the first tile that can run, if there is one. */
-static step *look_ahead(share *share, size_t ahead, double *last_event)
+static void send_columns(relay *relay)
 {
-    relay *relay = share->relay;
-    step *claimed = NULL;
-    for (step *step = relay->first_unfinished; ahead > 0 && step < relay->end; step++) {
-        if (step->kind != RUN && move_along(share, step))
-            *last_event = machine_seconds();
-        if (step->kind == RUN && !claimed && is_ready(step))
-            (claimed = step)->state = STARTED;
-        ahead -= step->state != DONE;
+    const stretch *stretch = relay->stretch;
+    while (relay->send_row < stretch->rows.end && send_next(relay))
+        if (++relay->send_column == relay->width) {
+            relay->send_column = 0;
+            relay->send_row =
+                stripe_at(relay->share, &stretch->schedule, relay->send_row, stretch->rows.end).end;
+        }
+}
+
+/* A column arrives in the buffer from which this process last sent it, so that has to be over. */
+static bool can_receive(const relay *relay)
+{
+    uint32_t max_columns = relay->share->size.max_columns;
+    return relay->arrived - relay->finished <= max_columns &&
+           (relay->send_row > relay->previous_end ||
+            (relay->send_row == relay->previous_end && relay->send_column > relay->arrived));
+}
+
+/* Returns whether the next column is here. */
+static bool receive_next(relay *relay)
+{
+    share *share = relay->share;
+    message *incoming = &relay->incoming;
+    int sender = sender_of(relay, relay->rows.first, relay->arrived);
+    if (sender == share->team->process)
+        return true;
+    if (!incoming->is_active && can_receive(relay))
+        start_message(relay, incoming, relay->arrived, sender);
+    if (!incoming->is_active || !has_ended(relay, incoming))
+        return false;
+    if (incoming->holds_block) {
+        factors_expect(&share->factors, incoming->id, 0);
+        factors_release(&share->factors, incoming->id);
     }
-    while (relay->first_unfinished < relay->end && relay->first_unfinished->state == DONE)
-        relay->first_unfinished++;
-    return claimed;
+    return true;
 }
 
-/* Called with the lock, which it gives up while the tile runs. */
-static void run_step(share *share, const batch *batch, step *step)
+static uint32_t exchange_columns(void *context, uint32_t finished)
 {
-    cofi_error error;
-    bool is_wanted = share->failure.status == COFI_OK;
-    pthread_mutex_unlock(&share->relay->lock);
-    bool failed = is_wanted && !runner_run(share->runner, batch, step->tile, step->sums, &error);
-    pthread_mutex_lock(&share->relay->lock);
-    if (failed && share->failure.status == COFI_OK)
-        share->failure = error;
-    step->state = DONE;
+    relay *relay = context;
+    relay->finished = finished;
+    send_columns(relay);
+    while (relay->arrived < relay->width && receive_next(relay))
+        relay->arrived++;
+    return relay->arrived;
 }
 
-static void work(share *share, const batch *batch)
+static void keep_first_failure(share *share, const cofi_error *error)
 {
-    relay *relay = share->relay;
-    size_t ahead = steps_ahead(share);
-    double last_event = machine_seconds();
-    pthread_mutex_lock(&relay->lock);
-    while (relay->first_unfinished < relay->end) {
-        step *step = look_ahead(share, ahead, &last_event);
-        if (step) {
-            run_step(share, batch, step);
-            last_event = machine_seconds();
-        } else {
-            pthread_mutex_unlock(&relay->lock);
-            team_idle(last_event);
-            pthread_mutex_lock(&relay->lock);
+    if (share->failure.status == COFI_OK)
+        share->failure = *error;
+}
+
+static void run_stripes(relay *relay)
+{
+    share *share = relay->share;
+    const stretch *stretch = relay->stretch;
+    while (stripe_height(relay->rows) > 0) {
+        stripe upcoming = own_stripe_from(relay, relay->rows.end);
+        stripe_work work = {stretch->pass, stretch->schedule,       relay->rows,
+                            upcoming,      share->size.max_columns, {exchange_columns, relay}};
+        cofi_error error;
+        if (!wavefront_run(share->wavefront, &work, share->sums, &error))
+            keep_first_failure(share, &error);
+        relay->previous_end = relay->rows.end;
+        relay->rows = upcoming;
+        relay->arrived = relay->finished = 0;
+    }
+}
+
+/* Follows each column through the stripes, to count its journeys and find its last holder. */
+static void update_holders(share *share, const stretch *stretch)
+{
+    factor_shape shape = share->factors.shape;
+    for (uint32_t row = stretch->rows.first; row < stretch->rows.end;
+         row = stripe_at(share, &stretch->schedule, row, stretch->rows.end).end) {
+        int owner = owner_at(share, &stretch->schedule, row);
+        for (block_id id = {ITEMS}; id.block < shape.store->grid.blocks[ITEMS]; id.block++) {
+            if (share->holders[id.block] != owner)
+                share->team->bytes_moved += shape_block_bytes(shape, id);
+            share->holders[id.block] = owner;
         }
     }
-    pthread_mutex_unlock(&relay->lock);
 }
 
-void relay_run(share *share, const batch *batch)
+void relay_run(share *share, const stretch *stretch)
 {
-    plan(share, batch);
-    read_ahead(share, batch);
-#pragma omp parallel num_threads(share->room.threads)
-    work(share, batch);
+    uint32_t first = stretch->rows.first;
+    relay relay = {share, stretch, stretch->schedule.grid.blocks[ITEMS], .previous_end = first,
+                   .send_row = first};
+    relay.rows = own_stripe_from(&relay, first);
+    memset(share->sums + first, 0, stripe_height(stretch->rows) * sizeof(pass_sums));
+    run_stripes(&relay);
+
+    for (double since = machine_seconds(); relay.send_row < stretch->rows.end;
+         machine_idle(since)) {
+        uint32_t column = relay.send_column;
+        send_columns(&relay);
+        if (relay.send_column != column)
+            since = machine_seconds();
+    }
+    pager_clear_plan(share->factors.pager);
+    keep_first_failure(share, &relay.failure);
+    update_holders(share, stretch);
 }

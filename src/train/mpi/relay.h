@@ -1,18 +1,23 @@
-/* Runs one process's tiles of a batch, and passes item blocks on while it works. */
+/* Runs one process's stripes, and passes each item block on to the owner of the next stripe. */
 #ifndef TRAIN_MPI_RELAY_H
 #define TRAIN_MPI_RELAY_H
 
 #include "train/mpi/share.h"
 
-typedef struct relay relay;
+/* Rows that the team runs without a word from the leader. */
+typedef struct {
+    pass pass;
+    schedule schedule;
+    stripe rows;
+} stretch;
 
-relay *relay_open(factor_shape shape, cofi_error *error);
-void relay_close(relay *relay);
+/* The stretch that begins at this row. */
+stretch relay_stretch(const share *share, const pass *pass, const schedule *schedule, uint32_t row);
 
 /*
  * Every process calls this with the same holders, and it leaves them the same on all. The outcome
  * is in the share's sums and failure.
  */
-void relay_run(share *share, const batch *batch);
+void relay_run(share *share, const stretch *stretch);
 
 #endif

@@ -5,29 +5,16 @@
 #include "base/machine.h"
 #include "train/mpi/orders.h"
 
-#include <math.h>
-#include <sched.h>
 #include <unistd.h>
 
 /* Open MPI's libraries and queues, and what it maps of each neighbour's. */
 static const size_t library_bytes = 16 * MIB, neighbour_bytes = 4 * MIB;
 
 /* MPI's own waits spin, and would take a core from the leader while it converts or saves. */
-static const double alert_seconds = 2e-3, longest_nap = 2e-3, nap_share = 1.0 / 32;
-
-void team_idle(double since)
-{
-    double waited = machine_seconds() - since;
-    if (waited < alert_seconds)
-        sched_yield();
-    else
-        usleep((useconds_t)(1e6 * fmin(waited * nap_share, longest_nap)));
-}
-
 static void await(const cofi_team *team, transfer transfer)
 {
     for (double since = machine_seconds(); !team->transport->is_done(&transfer);)
-        team_idle(since);
+        machine_idle(since);
 }
 
 void team_send(const cofi_team *team, int to, const void *bytes, size_t size)

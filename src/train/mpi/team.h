@@ -3,11 +3,12 @@
 #define TRAIN_MPI_TEAM_H
 
 #include "base/job.h"
+#include "base/pager.h"
 #include "train/mpi/transport.h"
 
 enum { LEADER = 0 };
 
-/* An item block that passes between tiles has a tag of its own, from TAG_ITEMS up. */
+/* Item blocks that pass between stripes have a tag of their own. */
 enum { TAG_TALK, TAG_ITEMS };
 
 struct cofi_team {
@@ -18,6 +19,7 @@ struct cofi_team {
 
     /* The leader keeps these. */
     uint64_t bytes_moved; /* of factor blocks, between any two processes */
+    traffic of_followers; /* their paging, and the tiles that they have read */
     bool wants_to_stop;   /* a follower was cancelled */
 };
 
@@ -36,8 +38,5 @@ bool team_wants_to_stop(const cofi_team *team);
 void team_send(const cofi_team *team, int to, const void *bytes, size_t size);
 void team_receive(const cofi_team *team, int from, void *bytes, size_t size);
 void team_send_to_followers(const cofi_team *team, const void *bytes, size_t size);
-
-/* Between polls, for a caller that has had nothing to do since that time. */
-void team_idle(double since);
 
 #endif

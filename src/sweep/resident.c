@@ -1,0 +1,208 @@
+#include "sweep/resident.h"
+
+#include "kernels/denormals.h"
+
+#include <omp.h>
+
+typedef struct {
+    const row_task *task;
+    strip *strip;
+    size_t bundled;    /* rows that each thread has open at once */
+    char *states;      /* for those */
+    uint32_t *cursors; /* for each thread, the next run of each tile, and then a list of tiles */
+    size_t cursors_each;
+
+    /* The block under way. */
+    factor_block planes[MOST_PLANES];
+    double sums[BLOCK_ROWS];
+} resident;
+
+/*
+ * Short rows wait in a bundle, each with all its ratings in one segment. That gives the other
+ * side's rows time to arrive, and further rounds have nothing to gather.
+ */
+typedef struct {
+    open_row rows[BUNDLE_ROWS];
+    segment segments[BUNDLE_ROWS];
+    size_t count;
+} bundle;
+
+/*
+ * Lists the tiles in which the row has a run, with their cursors at it. A thread's rows only go up.
+ * In sparse data a branch on each tile would often miss.
+ */
+static size_t find_runs(const strip *strip, uint32_t row, uint32_t *cursors, uint32_t *found)
+{
+    size_t count = 0;
+    for (uint32_t block = 0; block < strip->end; block++) {
+        const tile *tile = &strip->tiles[block];
+        uint32_t run = cursors[block];
+        if (run == tile->runs)
+            continue;
+        run += tile->rows[run] < row;
+        while (run < tile->runs && tile->rows[run] < row)
+            run++;
+        cursors[block] = run;
+        found[count] = block;
+        count += (size_t)((run < tile->runs) & (tile->rows[run] == row));
+    }
+    return count;
+}
+
+/* Passes on the row's ratings, but leaves the last in `segment`. Returns whether those are all. */
+static bool gather(const resident *sweep, open_row row, uint32_t *cursors, segment *segment)
+{
+    const strip *strip = sweep->strip;
+    bool is_whole = true;
+    segment->list = (row_list){segment->rows, 0, shape_stride(strip->factors->shape)};
+    uint32_t *found = cursors + strip->end;
+    for (size_t i = 0, tiles = find_runs(strip, row.row, cursors, found); i < tiles; i++) {
+        uint32_t block = found[i], run = cursors[block];
+        const tile *tile = &strip->tiles[block];
+        for (size_t at = tile->starts[run], end = tile->starts[run + 1], count; at < end;
+             at += count) {
+            if (segment->list.count == SEGMENT_RATINGS) {
+                segment_pass_on(segment, sweep->task, row);
+                segment->list.count = 0;
+                is_whole = false;
+            }
+            count = smaller(end - at, SEGMENT_RATINGS - segment->list.count);
+            segment_add(segment, strip->blocks[block], tile, at, count);
+        }
+    }
+    return is_whole;
+}
+
+/* Returns whether the row wants its ratings again. */
+static bool finish_round(resident *sweep, open_row row)
+{
+    sweep->sums[row.row] = 0;
+    return sweep->task->finish(sweep->task->context, row, &sweep->sums[row.row]);
+}
+
+static void empty_bundle(resident *sweep, bundle *bundle)
+{
+    const row_task *task = sweep->task;
+    const segment *segments[BUNDLE_ROWS];
+    for (size_t i = 0; i < bundle->count; i++)
+        segments[i] = &bundle->segments[i];
+    while (bundle->count > 0) {
+        for (size_t i = 0; i < bundle->count; i++)
+            segment_pass_on(segments[i], task, bundle->rows[i]);
+        if (task->share)
+            task->share(task->context, bundle->rows, bundle->count);
+        size_t left = 0;
+        for (size_t i = 0; i < bundle->count; i++)
+            if (finish_round(sweep, bundle->rows[i])) {
+                segments[left] = segments[i];
+                bundle->rows[left++] = bundle->rows[i];
+            }
+        bundle->count = left;
+    }
+}
+
+/* Finishes a long row, or puts a short one in the bundle. */
+static void take_row(resident *sweep, open_row row, uint32_t *cursors, bundle *bundle)
+{
+    const row_task *task = sweep->task;
+    segment *segment = &bundle->segments[bundle->count];
+    task->begin(task->context, row);
+    while (!gather(sweep, row, cursors, segment)) {
+        segment_pass_on(segment, task, row);
+        if (task->share)
+            task->share(task->context, &row, 1);
+        if (!finish_round(sweep, row))
+            return;
+    }
+    bundle->rows[bundle->count++] = row;
+}
+
+static void sweep_rows(resident *sweep, uint32_t rows)
+{
+    const strip *strip = sweep->strip;
+    /* The busiest rows of a block come first, so threads take only a few at a time. */
+    int at_a_time = (int)clamp(rows / 256 / (size_t)strip->limits.threads, 1, 16);
+#pragma omp parallel num_threads(strip->limits.threads)
+    {
+        size_t thread = (size_t)omp_get_thread_num(), room = state_room(sweep->task->state_bytes);
+        uint32_t *cursors = sweep->cursors + thread * sweep->cursors_each;
+        bundle bundle;
+        bundle.count = 0;
+        uint64_t mode = flush_denormals();
+        memset(cursors, 0, strip->end * sizeof *cursors);
+#pragma omp for schedule(monotonic : dynamic, at_a_time) nowait
+        for (uint32_t row = 0; row < rows; row++) {
+            char *state = sweep->states + (thread * sweep->bundled + bundle.count) * room;
+            take_row(sweep,
+                     (open_row){sweep->planes, row, place_at(strip->source.block, row), state},
+                     cursors, &bundle);
+            if (bundle.count == sweep->bundled)
+                empty_bundle(sweep, &bundle);
+        }
+        empty_bundle(sweep, &bundle);
+        set_float_mode(mode);
+    }
+}
+
+/* The other side is always due, so that only finished blocks of rows make way for the next. */
+static void expect_other_side(const sweep_request *request)
+{
+    const factors *factors = request->strip->factors;
+    for (uint32_t block = 0; block < factors->shape.store->grid.blocks[other_side(request->side)];
+         block++)
+        factors_expect(factors, request_other(request, block), 0);
+}
+
+static void plan_paging(const sweep_request *request)
+{
+    const factors *factors = request->strip->factors;
+    pager_clear_plan(factors->pager);
+    expect_other_side(request);
+    for (uint32_t block = request->first; !request->given_rows && block < request->end; block++)
+        factors_expect_planes(factors, (block_id){request->side, block}, request->task->own,
+                              block - request->first);
+    pager_prefetch(factors->pager, 1);
+}
+
+static bool sweep_block(resident *sweep, const sweep_request *request, uint32_t block, double *sum,
+                        cofi_error *error)
+{
+    strip_source source = {request->side, block, request->given_tiles};
+    uint32_t rows = request_rows(request, block);
+    if (block + 1 < request->end)
+        strip_prefetch_tiles(sweep->strip, request->side, block + 1);
+    bool ok = request_acquire(request, block, sweep->planes, error) &&
+              strip_hold(sweep->strip, source, request->task->fixed, 0, error);
+    if (ok)
+        sweep_rows(sweep, rows);
+    for (uint32_t row = 0; ok && row < rows; row++)
+        *sum += sweep->sums[row];
+    expect_other_side(request);
+    strip_release(sweep->strip);
+    request_release(request, block, sweep->planes);
+    return ok;
+}
+
+bool sweep_resident(const sweep_request *request, double *sum, cofi_error *error)
+{
+    strip *strip = request->strip;
+    size_t threads = (size_t)strip->limits.threads, room = state_room(request->task->state_bytes);
+    resident *sweep = allocate(1, sizeof *sweep, error);
+    if (!sweep)
+        return false;
+    sweep->task = request->task;
+    sweep->strip = strip;
+    sweep->bundled = smaller(BUNDLE_ROWS, request->states_bytes / room / threads);
+    sweep->cursors_each =
+        2 * shape_plane_blocks(strip->factors->shape) + ROW_FLOATS; /* a cache line apart */
+    size_t states_bytes = threads * sweep->bundled * room;
+    bool ok = (sweep->states = allocate_pages(states_bytes, error)) &&
+              (sweep->cursors = allocate(threads * sweep->cursors_each, sizeof(uint32_t), error));
+    plan_paging(request);
+    for (uint32_t block = request->first; ok && block < request->end; block++)
+        ok = sweep_block(sweep, request, block, sum, error);
+    free_pages(sweep->states, states_bytes);
+    free(sweep->cursors);
+    free(sweep);
+    return ok;
+}
