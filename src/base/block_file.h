@@ -26,20 +26,28 @@ typedef struct {
 
 typedef enum { TO_READ = 1, TO_WRITE } purpose;
 
+/* What the file has of a block. Only one that is STORED is worth reading. */
+typedef enum { UNTOUCHED, DISCARDED, STORED } block_contents;
+
 size_t page_bytes(void);
 
-/* Where a scratch block of this length starts, if the blocks before it end at `end`. */
-uint64_t block_file_place(uint64_t end, size_t length);
+/* The size, rounded up to whole huge pages where that wastes little. They map far faster. */
+size_t block_file_padded(size_t size);
 
-/* A scratch file of zeros, with its space reserved. The caller closes `made->file`, if it is set.
- */
-bool block_file_create(block_file *made, folder *folder, uint64_t size, cofi_error *error);
+/* Mapped if the page cache has room for a scratch file of this size, and otherwise buffered. */
+block_access block_file_access(uint64_t size);
+
+/* Where a scratch block of this length starts, if the blocks before it end at `end`. */
+uint64_t block_file_place(block_access access, uint64_t end, size_t length);
+
+/* Gives `scratch` a file of zeros, with its space reserved. Close it even after a failure. */
+bool block_file_create(block_file *scratch, folder *folder, uint64_t size, cofi_error *error);
 
 /*
  * Returns the block in memory. `reused` is NULL, or the buffer of an evicted block of the same
- * length, which this takes over. A block that `is_blank` has never been stored, and is not read.
+ * length, which this takes over.
  */
-char *block_file_load(block_file from, extent where, bool is_blank, char *reused,
+char *block_file_load(block_file from, extent where, block_contents contents, char *reused,
                       cofi_error *error);
 
 /* Sets up a mapping's page tables, which costs far less than a fault for each page. */

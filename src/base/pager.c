@@ -15,7 +15,8 @@ typedef struct {
     size_t skip, cost; /* the block starts `skip` bytes into its first page */
     char *bytes;       /* NULL unless it is resident */
     bool is_moving;    /* one thread loads or evicts it, and all others wait */
-    bool is_dirty, is_blank;
+    bool is_dirty;
+    block_contents contents;
     purpose populated; /* 0 until it is */
     int holders;
     uint64_t due, released_at;
@@ -72,7 +73,7 @@ static void set_block(pager *pager, size_t number, uint64_t offset, size_t size)
     pager->blocks[number] = (pooled_block){{offset - skip, round_up(skip + size, page_bytes())},
                                            skip,
                                            pager_cost(size),
-                                           .is_blank = !pager->pack,
+                                           .contents = pager->pack ? STORED : UNTOUCHED,
                                            .due = NEVER};
     pager->total_bytes += pager->blocks[number].where.length;
 }
@@ -91,8 +92,9 @@ pager *pager_create(folder *folder, const size_t *sizes, size_t count, size_t ca
             return pager;
     } else {
         uint64_t end = 0;
+        pager->file.access = block_file_access(pager->total_bytes);
         for (pooled_block *block = pager->blocks; block < pager->blocks + count; block++) {
-            block->where.offset = block_file_place(end, block->where.length);
+            block->where.offset = block_file_place(pager->file.access, end, block->where.length);
             end = block->where.offset + block->where.length;
         }
         if (block_file_create(&pager->file, folder, end, error))
@@ -244,9 +246,9 @@ static outcome load(pager *pager, pooled_block *block, bool is_prefetch, cofi_er
     }
     pager->used += block->cost;
     pager->resident++;
-    bool is_blank = block->is_blank;
+    block_contents contents = block->contents;
     begin_transfer(pager, block);
-    char *bytes = block_file_load(pager->file, block->where, is_blank, reused, error);
+    char *bytes = block_file_load(pager->file, block->where, contents, reused, error);
     if (bytes && is_prefetch)
         block_file_populate(pager->file, block->where, bytes, TO_READ);
     end_transfer(pager, block);
@@ -257,7 +259,7 @@ static outcome load(pager *pager, pooled_block *block, bool is_prefetch, cofi_er
     }
     block->bytes = bytes;
     block->populated = is_prefetch ? TO_READ : 0;
-    pager->traffic.read += is_blank ? 0 : block->where.length;
+    pager->traffic.read += contents == STORED ? block->where.length : 0;
     return DONE;
 }
 
@@ -338,7 +340,7 @@ void *pager_acquire(pager *pager, size_t number, purpose purpose, cofi_error *er
         block->populated = purpose;
     if (ok && purpose == TO_WRITE) {
         block->is_dirty = true;
-        block->is_blank = false;
+        block->contents = STORED;
     }
     pthread_mutex_unlock(&pager->lock);
     if (!ok)
@@ -372,8 +374,10 @@ void pager_discard(pager *pager, size_t number)
     if (!pager->file.file)
         return;
     pthread_mutex_lock(&pager->lock);
-    pager->blocks[number].is_dirty = false;
-    pager->blocks[number].is_blank = true;
+    pooled_block *block = &pager->blocks[number];
+    block->is_dirty = false;
+    if (block->contents == STORED)
+        block->contents = DISCARDED;
     pthread_mutex_unlock(&pager->lock);
 }
 

@@ -56,7 +56,8 @@ void pager_close(pager *pager);
 void *pager_acquire(pager *pager, size_t number, purpose purpose, cofi_error *error);
 void pager_release(pager *pager, size_t number);
 
-/* The block's contents no longer matter, so they are neither written back nor read again. */
+/* The block's contents no longer matter, so they are neither written back nor read again, and
+ * it may hold anything when it is next acquired. */
 void pager_discard(pager *pager, size_t number);
 
 /* Whether blocks ever have to leave memory. */

@@ -51,14 +51,13 @@ factor_block shape_view(factor_shape shape, block_id id, void *memory)
 size_t shape_slot_bytes(factor_shape shape, side side)
 {
     size_t row = row_bytes(shape, BLOCK_FACTORS) + row_bytes(shape, BLOCK_TERMS);
-    return round_up(shape.store->most_rows[side] * row, ROW_ALIGNMENT);
+    return block_file_padded(round_up(shape.store->most_rows[side] * row, ROW_ALIGNMENT));
 }
 
 size_t shape_block_cost(factor_shape shape, side side)
 {
-    size_t rows = shape.store->most_rows[side];
-    return pager_cost(rows * row_bytes(shape, BLOCK_FACTORS)) +
-           pager_cost(rows * row_bytes(shape, BLOCK_TERMS));
+    /* A saved block is two parts, each with its own partial pages. */
+    return pager_cost(shape_slot_bytes(shape, side)) + pager_cost(1);
 }
 
 size_t shape_capacity(factor_shape shape, size_t users, size_t items)
