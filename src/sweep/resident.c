@@ -147,10 +147,8 @@ static void sweep_rows(resident *sweep, uint32_t rows)
 /* The other side is always due, so that only finished blocks of rows make way for the next. */
 static void expect_other_side(const sweep_request *request)
 {
-    const factors *factors = request->strip->factors;
-    for (uint32_t block = 0; block < factors->shape.store->grid.blocks[other_side(request->side)];
-         block++)
-        factors_expect(factors, request_other(request, block), 0);
+    for (uint32_t block = 0; !request->strip->subsets && block < request_others(request); block++)
+        factors_expect(request->strip->factors, request_other(request, block), 0);
 }
 
 static void plan_paging(const sweep_request *request)

@@ -44,6 +44,7 @@ typedef struct {
     plane fixed;        /* the plane of the other side that segments point into */
     /* Optional, before each finish: work that costs less for up to BUNDLE_ROWS rows at once. */
     void (*share)(const void *context, const open_row *rows, size_t count);
+    size_t rounds; /* that a row usually takes, if that is more than one */
 } row_task;
 
 /* The room that a sweep gives a state of so many bytes. */

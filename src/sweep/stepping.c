@@ -174,5 +174,6 @@ row_task stepping_task(const row_problem *problem)
                       problem,
                       state_bytes(problem),
                       {.changes = PLANE(PARAMETERS)},
-                      .share = problem->gram ? multiply_by_gram : NULL};
+                      .share = problem->gram ? multiply_by_gram : NULL,
+                      .rounds = STEPS + 1};
 }

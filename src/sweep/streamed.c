@@ -167,7 +167,7 @@ static bool meet_part(void *context, turn *turn, cofi_error *error)
     if (request->given_tiles) {
         tile = request->given_tiles[sweep->other];
     } else {
-        if (part == 0 && ahead < store->grid.blocks[other_side(request->side)])
+        if (part == 0 && ahead < request_others(request))
             tile_expect(store, request->side,
                         grid_crossing(store->grid, request->side, own, ahead));
         if (!tile_read(&sweep->readers[turn->lane], store, request->side,
@@ -181,21 +181,16 @@ static bool meet_part(void *context, turn *turn, cofi_error *error)
     return true;
 }
 
-static uint32_t other_blocks(const streamed *sweep)
-{
-    return sweep->factors->shape.store->grid.blocks[other_side(sweep->request->side)];
-}
-
 static bool stream_other_side(streamed *sweep, cofi_error *error)
 {
     bool ok = true;
-    for (sweep->other = 0; ok && sweep->other < other_blocks(sweep); sweep->other++) {
+    for (sweep->other = 0; ok && sweep->other < request_others(sweep->request); sweep->other++) {
         block_id id = request_other(sweep->request, sweep->other);
         if (!factors_acquire(sweep->factors, id, TO_READ, &sweep->other_rows, error))
             return false;
         ok = pipeline_run_unordered(meet_part, sweep, (uint64_t)sweep->batch.blocks * sweep->parts,
                                     sweep->threads, error);
-        factors_expect(sweep->factors, id, sweep->step++ + other_blocks(sweep));
+        factors_expect(sweep->factors, id, sweep->step++ + request_others(sweep->request));
         factors_release(sweep->factors, id);
     }
     return ok;
@@ -243,17 +238,18 @@ static uint32_t even_part(uint32_t total, size_t limit)
 }
 
 /* The more rows are open, the less often the other side has to pass, so they get all they can. */
-static batch_size size_batches(const streamed *sweep)
+static batch_size size_batches(const sweep_request *request)
 {
-    const sweep_request *request = sweep->request;
-    size_t capacity = sweep->factors->capacity, row = sweep->room + sizeof(bool);
+    const factors *factors = request->strip->factors;
+    size_t capacity = factors->capacity,
+           row = state_room(request->task->state_bytes) + sizeof(bool);
     uint32_t rows = widest_block(request);
     size_t own = 0, passing = capacity;
-    if (pager_evicts(sweep->factors->pager)) {
-        size_t other = shape_block_cost(sweep->factors->shape, other_side(request->side));
+    if (pager_evicts(factors->pager)) {
+        size_t other = shape_block_cost(factors->shape, other_side(request->side));
         own = request_block_cost(request);
-        passing = other * (other * other_blocks(sweep) <= (capacity - own) / 2
-                               ? other_blocks(sweep)
+        passing = other * (other * request_others(request) <= (capacity - own) / 2
+                               ? request_others(request)
                                : 1 + smaller(BLOCKS_AHEAD, (capacity - own - other) / 4 / other));
     }
     size_t available = capacity - passing + request->states_bytes;
@@ -267,11 +263,19 @@ static batch_size size_batches(const streamed *sweep)
     return size;
 }
 
+uint64_t streamed_passes(const sweep_request *request)
+{
+    batch_size size = size_batches(request);
+    return larger(request->task->rounds, 1) *
+           divide_up(request->end - request->first, size.blocks) *
+           divide_up(widest_block(request), size.rows);
+}
+
 static bool sweep_batches(streamed *sweep, batch_size size, double *sum, cofi_error *error)
 {
     const sweep_request *request = sweep->request;
     pager_clear_plan(sweep->factors->pager);
-    for (uint32_t block = 0; block < other_blocks(sweep); block++)
+    for (uint32_t block = 0; block < request_others(sweep->request); block++)
         factors_expect(sweep->factors, request_other(request, block), block);
     pager_prefetch(sweep->factors->pager, BLOCKS_AHEAD);
 
@@ -290,7 +294,7 @@ bool sweep_streamed(const sweep_request *request, double *sum, cofi_error *error
     const factors *factors = request->strip->factors;
     streamed sweep = {request, request->task, factors, request->strip->limits.threads,
                       .room = state_room(request->task->state_bytes)};
-    batch_size size = size_batches(&sweep);
+    batch_size size = size_batches(request);
     size_t rows = (size_t)size.blocks * size.rows, bytes = rows * (sweep.room + sizeof(bool));
     bool ok = pager_resize(factors->pager, size.capacity, error) &&
               (sweep.readers = allocate((size_t)sweep.threads, sizeof(tile_reader), error)) &&

@@ -7,6 +7,9 @@
 
 #include "sweep/sweep_request.h"
 
+/* How often it would read the other side. */
+uint64_t streamed_passes(const sweep_request *request);
+
 bool sweep_streamed(const sweep_request *request, double *sum, cofi_error *error);
 
 #endif

@@ -75,7 +75,7 @@ static block_id held_id(const strip *strip, uint32_t block)
 void strip_release(strip *strip)
 {
     for (; strip->end > strip->first; strip->end--) {
-        if (strip->blocks[strip->end - 1].rows)
+        if (strip->blocks[strip->end - 1].rows && !strip->subsets)
             factors_release(strip->factors, held_id(strip, strip->end - 1));
         strip->blocks[strip->end - 1].rows = NULL;
     }
@@ -89,16 +89,23 @@ static bool hold_block(void *context, turn *turn, cofi_error *error)
     uint32_t block = strip->first + (uint32_t)turn->number;
     size_t number = grid_crossing(store->grid, source.side, source.block, block);
     strip->tiles[block] = source.given ? source.given[block] : (tile){0};
-    return factors_acquire(strip->factors, held_id(strip, block), TO_READ, &strip->blocks[block],
-                           error) &&
-           (source.given || store_ratings(store, number) == 0 ||
-            tile_cache_get(strip->caches[source.side], turn->lane, number,
-                           strip->room + strip->offsets[block], &strip->tiles[block], error));
+    if (!source.given && store_ratings(store, number) > 0 &&
+        !tile_cache_get(strip->caches[source.side], turn->lane, number,
+                        strip->room + strip->offsets[block], &strip->tiles[block], error))
+        return false;
+    if (!strip->subsets)
+        return factors_acquire(strip->factors, held_id(strip, block), TO_READ,
+                               &strip->blocks[block], error);
+    strip->blocks[block] = strip->subsets[block].rows;
+    row_subset_renumber(&strip->subsets[block], &strip->tiles[block]);
+    return true;
 }
 
 size_t strip_max_blocks(const strip *strip, side rows)
 {
     factor_shape shape = strip->factors->shape;
+    if (strip->subsets)
+        return shape.store->grid.blocks[other_side(rows)];
     size_t room = strip->limits.capacity - shape_block_cost(shape, rows);
     return smaller(room / shape_block_cost(shape, other_side(rows)), PAGER_MOST_HELD);
 }
@@ -131,6 +138,6 @@ bool strip_hold(strip *strip, strip_source source, plane plane, uint32_t first, 
     strip->plane = plane;
     strip->first = first;
     strip->end = group_end(strip, source, first);
-    return pipeline_run((pipeline){NULL, hold_block, NULL, strip}, strip->end - first,
-                        strip->limits.threads, error);
+    return pipeline_run_unordered(hold_block, strip, strip->end - first, strip->limits.threads,
+                                  error);
 }

@@ -5,8 +5,8 @@
 #ifndef SWEEP_STRIP_H
 #define SWEEP_STRIP_H
 
-#include "model/factors.h"
 #include "store/tile_cache.h"
+#include "sweep/row_subset.h"
 
 /* The ratings of a block of rows: from a store, or as a tile for each block of the other side. */
 typedef struct {
@@ -28,6 +28,9 @@ typedef struct {
     tile_cache *caches[SIDES];
     char *room;
     size_t *offsets; /* of each tile in the room */
+
+    /* Optional, for a strip that keeps no tiles: these stand in for the other side's blocks. */
+    const row_subset *subsets;
 
     /* The group that is held. The arrays have a place for every block. */
     strip_source source;

@@ -1,5 +1,6 @@
 #include "sweep/sweep.h"
 
+#include "sweep/gathered.h"
 #include "sweep/resident.h"
 #include "sweep/streamed.h"
 
@@ -98,26 +99,23 @@ strip *sweep_strip(const sweep *sweep)
     return sweep->strip;
 }
 
-static bool can_be_resident(sweep *sweep, const sweep_request *request)
+static bool can_be_resident(const sweep_request *request)
 {
-    const factors *factors = sweep->strip->factors;
-    const store *store = factors->shape.store;
-    size_t *room = &sweep->whole_room[request->side];
-    if (!request->given_tiles && *room == 0)
-        *room = strip_whole_room(store, request->side);
-    return (request->given_tiles || *room <= sweep->strip->limits.room) &&
-           store->grid.blocks[other_side(request->side)] <=
-               strip_max_blocks(sweep->strip, request->side) &&
-           resident_capacity(factors->shape, request->side, request_block_cost(request)) <=
-               factors->capacity;
+    const strip *strip = request->strip;
+    return request->whole_room <= strip->limits.room &&
+           request_others(request) <= strip_max_blocks(strip, request->side) &&
+           resident_capacity(strip->factors->shape, request->side, request_block_cost(request)) <=
+               strip->factors->capacity;
 }
 
 static bool run(sweep *sweep, sweep_request request, double *sum, cofi_error *error)
 {
     request.strip = sweep->strip;
     request.states_bytes = sweep->states_bytes;
-    bool ok =
-        (can_be_resident(sweep, &request) ? sweep_resident : sweep_streamed)(&request, sum, error);
+    bool ok = can_be_resident(&request) ? sweep_resident(&request, sum, error)
+              : gathered_passes(&request) <= streamed_passes(&request)
+                  ? sweep_gathered(&request, sum, error)
+                  : sweep_streamed(&request, sum, error);
     pager_clear_plan(sweep->strip->factors->pager);
     return ok;
 }
@@ -125,7 +123,12 @@ static bool run(sweep *sweep, sweep_request request, double *sum, cofi_error *er
 bool sweep_blocks(sweep *sweep, const row_task *task, side side, uint32_t first, uint32_t end,
                   double *sum, cofi_error *error)
 {
-    return run(sweep, (sweep_request){.task = task, .side = side, first, end}, sum, error);
+    if (sweep->whole_room[side] == 0)
+        sweep->whole_room[side] = strip_whole_room(sweep->strip->factors->shape.store, side);
+    return run(sweep,
+               (sweep_request){
+                   .task = task, .side = side, first, end, .whole_room = sweep->whole_room[side]},
+               sum, error);
 }
 
 bool sweep_side(sweep *sweep, const row_task *task, side side, double *sum, cofi_error *error)

@@ -1,9 +1,10 @@
 /*
  * The row sweep: each row of one side meets all its ratings, while the other side stays fixed.
  *
- * Where the other side fits, a thread takes a row from beginning to end (resident.h). Otherwise
- * many rows stay open while the other side streams past (streamed.h). Either way a row meets its
- * ratings in the same order, so the result depends on neither the threads nor the budget.
+ * Where the other side fits, a thread takes a row from beginning to end (resident.h). Otherwise the
+ * sweep takes whichever reads less: copying the rows that a batch has rated (gathered.h), or
+ * keeping a batch open while the other side passes (streamed.h). A row always meets its ratings in
+ * the same order, so the result depends on neither the threads nor the budget.
  */
 #ifndef SWEEP_SWEEP_H
 #define SWEEP_SWEEP_H

@@ -1,4 +1,4 @@
-/* One call to a sweep, as its two methods see it. */
+/* One call to a sweep, as each of its methods see it. */
 #ifndef SWEEP_SWEEP_REQUEST_H
 #define SWEEP_SWEEP_REQUEST_H
 
@@ -15,6 +15,8 @@ typedef struct {
     /* In place of the factors' own block and its ratings, or NULL. */
     const factor_block *given_rows;
     const tile *given_tiles;
+
+    size_t whole_room; /* for the tiles of any one of the blocks; 0 if they are given */
 } sweep_request;
 
 /* Release the block even after a failure. */
@@ -49,6 +51,11 @@ static inline size_t request_block_cost(const sweep_request *request)
                ? 0
                : planes_counted(request->task->own) *
                      shape_block_cost(request->strip->factors->shape, request->side);
+}
+
+static inline uint32_t request_others(const sweep_request *request)
+{
+    return request->strip->factors->shape.store->grid.blocks[other_side(request->side)];
 }
 
 /* The other side's block, in the plane that the task reads. */
