@@ -17,7 +17,7 @@ endif()
 # The real program, with calls that can be made to fail, to kill it, or to be logged.
 add_executable(cofi-faulty support/faults.c $<TARGET_OBJECTS:cofi_program>)
 target_link_libraries(cofi-faulty PRIVATE cofi_static)
-foreach(call write pwrite fsync renameat linkat unlinkat posix_fallocate calloc realloc mmap mremap
+foreach(call pread write pwrite fsync renameat linkat unlinkat posix_fallocate calloc realloc mmap mremap
              cs_di_compress cs_di_transpose ZSTD_createCCtx ZSTD_createDCtx)
     target_link_options(cofi-faulty PRIVATE LINKER:--wrap=${call})
 endforeach()

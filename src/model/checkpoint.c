@@ -77,18 +77,6 @@ static bool write_block(void *context, turn *turn, cofi_error *error)
     return ok;
 }
 
-/* A checkpoint goes through its first `count` blocks a plane at a time. */
-static void plan_in_order(const factors *factors, size_t count, bool replaces, int threads)
-{
-    pager_clear_plan(factors->pager);
-    for (size_t number = 0; number < count; number++) {
-        if (replaces)
-            pager_discard(factors->pager, number);
-        factors_expect(factors, shape_block(factors->shape, number), number);
-    }
-    pager_prefetch(factors->pager, (uint64_t)threads);
-}
-
 static factor_shape saved_shape(factor_shape shape, const checkpoint *checkpoint)
 {
     shape.planes = (size_t)checkpoint->planes;
@@ -111,7 +99,7 @@ bool checkpoint_write(const factors *factors, float mean, const buffer *curve, f
     saving saving = {factors, pack_create(folder, "factors", error), end_of_factors(shape)};
     XXH3_128bits_reset(&saving.digest);
     XXH3_128bits_update(&saving.digest, &mean, sizeof mean);
-    plan_in_order(factors, blocks, false, threads);
+    factors_plan_scan(factors, blocks, threads);
     bool ok =
         saving.writer &&
         pipeline_run((pipeline){NULL, examine_block, write_block, &saving}, blocks, threads,
@@ -186,7 +174,9 @@ bool checkpoint_load(const pack *saved, const factors *factors, int threads, cof
 {
     if (saved_blocks(saved) > shape_blocks(factors->shape))
         return fail_damaged(error, saved->file->path, "it has more planes than its solver");
-    plan_in_order(factors, saved_blocks(saved), true, threads);
+    for (size_t number = 0; number < saved_blocks(saved); number++)
+        pager_discard(factors->pager, number);
+    factors_plan_scan(factors, saved_blocks(saved), threads);
     return pipeline_run((pipeline){NULL, load_block, NULL, &(loading){saved, factors}},
                         saved_blocks(saved), threads, error);
 }

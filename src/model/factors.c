@@ -200,6 +200,14 @@ void factors_expect_planes(const factors *factors, block_id id, plane_use use, u
     }
 }
 
+void factors_plan_scan(const factors *factors, size_t count, int threads)
+{
+    pager_clear_plan(factors->pager);
+    for (size_t number = 0; number < count; number++)
+        factors_expect(factors, shape_block(factors->shape, number), number);
+    pager_prefetch(factors->pager, (uint64_t)threads);
+}
+
 traffic factors_traffic(const factors *factors)
 {
     pack *const *tiles = factors->shape.store->tiles;

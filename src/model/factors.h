@@ -150,6 +150,9 @@ void factors_release_planes(const factors *factors, block_id id,
 /* This also discards the planes that will be replaced. */
 void factors_expect_planes(const factors *factors, block_id id, plane_use use, uint64_t due);
 
+/* Plans for that many threads to use the first `count` blocks once each, in order. */
+void factors_plan_scan(const factors *factors, size_t count, int threads);
+
 /* The pager's traffic so far, with the bytes of tiles that have been read from the store. */
 traffic factors_traffic(const factors *factors);
 

@@ -134,7 +134,7 @@ static bool copy_block(void *context, block_id id, factor_block given, cofi_erro
     factor_block block;
     if (!factors_acquire(importer->to, id, TO_WRITE, &block, error))
         return false;
-    for (size_t row = 0; row < block.count; row++)
+    for (size_t row = 0; row < given.count; row++)
         set_row(importer, id.side, block, row, given.rows + row * given.stride,
                 given.terms[row].bias);
     factors_release(importer->to, id);
@@ -213,8 +213,14 @@ static bool needs_sorting(const importer *importer, const cofi_model *model)
 
 static bool take_model(importer *importer, const cofi_model *model, cofi_error *error)
 {
-    if (id_places_agree(model->store, importer->to->shape.store))
+    const factors *to = importer->to;
+    bool keeps_places;
+    if (!id_places_kept(model->store, to->shape.store, &keeps_places, error))
+        return false;
+    if (keeps_places) {
+        factors_plan_scan(to, shape_plane_blocks(to->shape), 1);
         return model_each_block(model, copy_block, importer, error);
+    }
     if (!needs_sorting(importer, model))
         return model_each_row(model, take_row, importer, error);
     size_t spare = importer->batch_bytes - least_batch_bytes;

@@ -81,6 +81,7 @@ bool row_sort_by_block(row_sort *sort, const factors *to, placed_row_sink *sink,
                        cofi_error *error)
 {
     spool_cursor *cursor = &sort->of_block;
+    factors_plan_scan(to, shape_plane_blocks(sort->shape), 1);
     bool ok = true;
     for (size_t number = 0; ok && number < shape_plane_blocks(sort->shape); number++) {
         block_id id = shape_block(sort->shape, number);

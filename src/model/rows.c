@@ -14,6 +14,8 @@ bool model_each_block(const cofi_model *model, block_sink *sink, void *context, 
     factor_shape shape = model_shape(model);
     factors *factors = factors_open(shape, model->factors, shape_capacity(shape, 1, 1), error);
     bool ok = factors;
+    if (ok)
+        factors_plan_scan(factors, shape_blocks(shape), 1);
     for (size_t number = 0; ok && number < shape_blocks(shape); number++) {
         block_id id = shape_block(shape, number);
         factor_block block;

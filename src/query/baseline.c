@@ -5,6 +5,9 @@
 
 enum { ROUNDS = 3 };
 
+/* Between reports of progress. */
+enum { STRETCH_RATINGS = 128 << 20 };
+
 /* As many ratings of exactly the mean are added to each row's. */
 static const double penalty = 3;
 
@@ -59,12 +62,16 @@ static bool fit(sweep *sweep, const store *store, const job *job, cofi_error *er
     bool ok = true;
     for (uint64_t half = 0; ok && half < (uint64_t)SIDES * ROUNDS; half++) {
         side side = half % 2 ? USERS : ITEMS;
-        for (uint32_t block = 0; ok && block < store->grid.blocks[side]; block++)
+        uint32_t blocks = store->grid.blocks[side];
+        uint64_t stretch =
+            divide_up(blocks, divide_up(store->record.info.ratings, STRETCH_RATINGS));
+        for (uint32_t block = 0; ok && block < blocks; block += (uint32_t)stretch)
             ok = job_progress(job,
                               (cofi_progress){"fitting the baseline", "passes", half,
                                               (uint64_t)SIDES * ROUNDS},
                               error) &&
-                 sweep_blocks(sweep, &task, side, block, block + 1, &(double){0}, error);
+                 sweep_blocks(sweep, &task, side, block, (uint32_t)smaller(block + stretch, blocks),
+                              &(double){0}, error);
     }
     return ok;
 }

@@ -5,17 +5,7 @@
 #ifndef QUERY_PAIRS_H
 #define QUERY_PAIRS_H
 
-#include "input/reader.h"
-#include "store/store.h"
-
-typedef struct {
-    size_t count;
-    const reader *reader;     /* NULL for pairs that had their places already */
-    const entry *as_read;     /* with the reader's numbers */
-    const entry *on_grid;     /* with places, which may be NOWHERE */
-    const uint32_t *position; /* of each of `as_read` in `on_grid` */
-    float *scores;            /* room for a value for each of `on_grid` */
-} pair_batch;
+#include "query/pair_sort.h"
 
 typedef bool pair_visitor(void *context, const pair_batch *batch, cofi_error *error);
 
@@ -28,7 +18,7 @@ typedef struct {
     reading reading;
     pair_visitor *visit;
     void *context;
-    size_t window; /* the user blocks that can stay mapped: a power of two, up to WINDOW_BLOCKS */
+    size_t window; /* the user blocks that can stay in memory */
 } pair_request;
 
 bool pairs_read(const store *store, pair_request request, const job *job, allowance allowance,

@@ -3,6 +3,16 @@
 #include "base/arithmetic.h"
 #include "base/pipeline.h"
 
+/* A quarter of the room is left over, so that a passing item block evicts the one before it. */
+size_t scoring_window(factor_shape shape, size_t capacity, int threads)
+{
+    size_t user = shape_block_cost(shape, USERS), item = shape_block_cost(shape, ITEMS);
+    size_t all_items = shape.store->grid.blocks[ITEMS] * item;
+    if (all_items + (size_t)threads * user <= capacity)
+        return clamp((capacity - all_items) / user / (size_t)threads, 1, WINDOW_BLOCKS);
+    return larger((capacity - smaller(capacity, (size_t)threads * item)) / 4 * 3 / user, 1);
+}
+
 bool scoring_open(scoring *scoring, const cofi_model *model, const job *job, size_t shared,
                   size_t per_thread, cofi_error *error)
 {
@@ -15,10 +25,7 @@ bool scoring_open(scoring *scoring, const cofi_model *model, const job *job, siz
     size_t more_blocks = smaller(granted->spare / 2, shape_capacity(shape, SIZE_MAX, SIZE_MAX));
     granted->spare -= more_blocks;
     size_t threads = (size_t)granted->threads, capacity = threads * pair_of_blocks + more_blocks;
-    scoring->window = WINDOW_BLOCKS;
-    while (scoring->window > 1 &&
-           capacity < shape_capacity(shape, threads * scoring->window, threads))
-        scoring->window /= 2;
+    scoring->window = scoring_window(shape, capacity, granted->threads);
     return (scoring->factors = factors_open(shape, model->factors, capacity, error));
 }
 
@@ -31,19 +38,40 @@ void scoring_close(scoring *scoring)
 typedef struct {
     const scorer *scorer;
     const pair_batch *batch;
+    size_t next;
+    struct {
+        size_t start, end;
+    } slices[COFI_MAX_THREADS];
 } slicing;
+
+/* A slice ends with its item block, which keeps the threads within one window. */
+static bool take_slice(void *context, turn *turn, cofi_error *error)
+{
+    (void)error;
+    slicing *slicing = context;
+    const entry *pairs = slicing->batch->on_grid;
+    size_t start = slicing->next, end = start,
+           limit = smaller(start + SLICE_PAIRS, slicing->batch->count);
+    while (end < limit && block_of(pairs[end].of[ITEMS]) == block_of(pairs[start].of[ITEMS]))
+        end++;
+    slicing->slices[turn->lane].start = start;
+    slicing->slices[turn->lane].end = slicing->next = end;
+    turn->empty = start == end;
+    return true;
+}
 
 static bool score_slice(void *context, turn *turn, cofi_error *error)
 {
     const slicing *slicing = context;
     const pair_batch *batch = slicing->batch;
-    size_t start = turn->number * SLICE_PAIRS;
-    return score_pairs(slicing->scorer, batch->on_grid + start,
-                       smaller(SLICE_PAIRS, batch->count - start), batch->scores + start, error);
+    size_t start = slicing->slices[turn->lane].start, end = slicing->slices[turn->lane].end;
+    return score_pairs(slicing->scorer, batch->on_grid + start, end - start, batch->scores + start,
+                       error);
 }
 
 bool score_batch(const scorer *scorer, const pair_batch *batch, int threads, cofi_error *error)
 {
-    return pipeline_run((pipeline){NULL, score_slice, NULL, &(slicing){scorer, batch}},
-                        divide_up(batch->count, SLICE_PAIRS), threads, error);
+    bool is_worth_threads = batch->count > SLICE_PAIRS || pager_evicts(scorer->factors->pager);
+    return pipeline_run((pipeline){take_slice, score_slice, NULL, &(slicing){scorer, batch}},
+                        UNTIL_EMPTY, is_worth_threads ? threads : 1, error);
 }

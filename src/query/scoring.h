@@ -9,13 +9,16 @@
 typedef struct {
     factors *factors;
     allowance granted; /* what is left for pairs_read */
-    size_t window;     /* and the user blocks that each thread can keep mapped */
+    size_t window;     /* and the user blocks that can stay in memory */
 } scoring;
 
 /* The caller needs `shared` and `per_thread` bytes as well. */
 bool scoring_open(scoring *scoring, const cofi_model *model, const job *job, size_t shared,
                   size_t per_thread, cofi_error *error);
 void scoring_close(scoring *scoring);
+
+/* The window for scoring with a pager of this capacity. */
+size_t scoring_window(factor_shape shape, size_t capacity, int threads);
 
 /* Fills the batch's scores. */
 bool score_batch(const scorer *scorer, const pair_batch *batch, int threads, cofi_error *error);

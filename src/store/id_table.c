@@ -1,6 +1,7 @@
 #include "store/id_table.h"
 
 #include "base/arithmetic.h"
+#include "base/checksum.h"
 
 void id_reader_free(id_reader *reader)
 {
@@ -148,17 +149,35 @@ bool id_find(id_reader *reader, const store *store, side side, const dictionary 
     return ok;
 }
 
-bool id_places_agree(const store *a, const store *b)
+/* Of the first `rows` ids of a block, in order. */
+static bool digest_ids(id_reader *reader, const store *store, side side, uint32_t block,
+                       uint32_t rows, XXH128_hash_t *digest, cofi_error *error)
 {
-    bool agree = true;
-    for (side side = USERS; agree && side <= ITEMS; side++) {
-        uint32_t blocks = a->grid.blocks[side];
-        agree = blocks == b->grid.blocks[side];
-        for (uint32_t block = 0; agree && block < blocks; block++) {
-            size_t part = id_list_part(blocks, block);
-            agree = store_rows(a, side, block) == store_rows(b, side, block) &&
-                    a->ids[side]->parts[part].checksum == b->ids[side]->parts[part].checksum;
-        }
+    const cofi_text *ids = id_read_block(reader, store, side, block, error);
+    XXH3_state_t state;
+    XXH3_128bits_reset(&state);
+    for (size_t row = 0; ids && row < rows; row++) {
+        XXH3_128bits_update(&state, &ids[row].size, sizeof ids[row].size);
+        XXH3_128bits_update(&state, ids[row].bytes, ids[row].size);
     }
-    return agree;
+    *digest = XXH3_128bits_digest(&state);
+    return ids;
+}
+
+bool id_places_kept(const store *before, const store *after, bool *kept, cofi_error *error)
+{
+    id_reader reader = {0};
+    bool ok = true;
+    *kept = memcmp(&before->grid, &after->grid, sizeof(grid)) == 0;
+    for (side side = USERS; side <= ITEMS; side++)
+        for (uint32_t block = 0; ok && *kept && block < before->grid.blocks[side]; block++) {
+            uint32_t rows = store_rows(before, side, block);
+            XXH128_hash_t old_ids, new_ids;
+            *kept = rows <= store_rows(after, side, block) &&
+                    (ok = digest_ids(&reader, before, side, block, rows, &old_ids, error) &&
+                          digest_ids(&reader, after, side, block, rows, &new_ids, error)) &&
+                    XXH128_isEqual(old_ids, new_ids);
+        }
+    id_reader_free(&reader);
+    return ok;
 }

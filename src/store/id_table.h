@@ -57,8 +57,8 @@ const cofi_text *id_read_titles(id_reader *reader, const store *store, uint32_t 
 bool id_block_memory(const store *store, side side, size_t *bytes, cofi_error *error);
 bool id_titles_memory(const store *store, size_t *bytes, cofi_error *error);
 
-/* Whether the two have the same ids in the same places. */
-bool id_places_agree(const store *a, const store *b);
+/* Sets whether every id of `before` has the same place in `after`, which may have more. */
+bool id_places_kept(const store *before, const store *after, bool *kept, cofi_error *error);
 
 /* Sets places[n * step] for each id n of `wanted`, to NOWHERE if the store lacks it. */
 bool id_find(id_reader *reader, const store *store, side side, const dictionary *wanted,

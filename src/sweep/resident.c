@@ -1,20 +1,21 @@
 #include "sweep/resident.h"
 
 #include "kernels/denormals.h"
+#include "sweep/run_finder.h"
 
 #include <omp.h>
 
 typedef struct {
     const row_task *task;
     strip *strip;
-    size_t bundled;    /* rows that each thread has open at once */
-    char *states;      /* for those */
-    uint32_t *cursors; /* for each thread, the next run of each tile, and then a list of tiles */
-    size_t cursors_each;
+    size_t bundled; /* rows that each thread has open at once */
+    char *states;   /* for those */
+    char *finders;  /* the memory of each thread's run_finder */
 
     /* The block under way. */
     factor_block planes[MOST_PLANES];
     double sums[BLOCK_ROWS];
+    atomic_uint next_row;
 } resident;
 
 /*
@@ -27,37 +28,15 @@ typedef struct {
     size_t count;
 } bundle;
 
-/*
- * Lists the tiles in which the row has a run, with their cursors at it. A thread's rows only go up.
- * In sparse data a branch on each tile would often miss.
- */
-static size_t find_runs(const strip *strip, uint32_t row, uint32_t *cursors, uint32_t *found)
-{
-    size_t count = 0;
-    for (uint32_t block = 0; block < strip->end; block++) {
-        const tile *tile = &strip->tiles[block];
-        uint32_t run = cursors[block];
-        if (run == tile->runs)
-            continue;
-        run += tile->rows[run] < row;
-        while (run < tile->runs && tile->rows[run] < row)
-            run++;
-        cursors[block] = run;
-        found[count] = block;
-        count += (size_t)((run < tile->runs) & (tile->rows[run] == row));
-    }
-    return count;
-}
-
 /* Passes on the row's ratings, but leaves the last in `segment`. Returns whether those are all. */
-static bool gather(const resident *sweep, open_row row, uint32_t *cursors, segment *segment)
+static bool gather(const resident *sweep, open_row row, const tile_run *runs, size_t run_count,
+                   segment *segment)
 {
     const strip *strip = sweep->strip;
     bool is_whole = true;
     segment->list = (row_list){segment->rows, 0, shape_stride(strip->factors->shape)};
-    uint32_t *found = cursors + strip->end;
-    for (size_t i = 0, tiles = find_runs(strip, row.row, cursors, found); i < tiles; i++) {
-        uint32_t block = found[i], run = cursors[block];
+    for (size_t i = 0; i < run_count; i++) {
+        uint32_t block = runs[i].tile, run = runs[i].run;
         const tile *tile = &strip->tiles[block];
         for (size_t at = tile->starts[run], end = tile->starts[run + 1], count; at < end;
              at += count) {
@@ -102,12 +81,13 @@ static void empty_bundle(resident *sweep, bundle *bundle)
 }
 
 /* Finishes a long row, or puts a short one in the bundle. */
-static void take_row(resident *sweep, open_row row, uint32_t *cursors, bundle *bundle)
+static void take_row(resident *sweep, open_row row, run_finder *finder, bundle *bundle)
 {
     const row_task *task = sweep->task;
     segment *segment = &bundle->segments[bundle->count];
+    size_t runs = run_finder_list(finder, row.row);
     task->begin(task->context, row);
-    while (!gather(sweep, row, cursors, segment)) {
+    while (!gather(sweep, row, finder->runs, runs, segment)) {
         segment_pass_on(segment, task, row);
         if (task->share)
             task->share(task->context, &row, 1);
@@ -117,31 +97,47 @@ static void take_row(resident *sweep, open_row row, uint32_t *cursors, bundle *b
     bundle->rows[bundle->count++] = row;
 }
 
+/* The busiest rows of a block come first, so its first chunks are the shortest. */
+static uint32_t chunk_rows(const strip *strip, uint32_t first, uint32_t rows)
+{
+    uint32_t threads = (uint32_t)strip->limits.threads;
+    return (uint32_t)smaller(clamp(smaller(first, rows / 16) / 4 / threads, 1, MAX_CHUNK_ROWS),
+                             rows - first);
+}
+
+/* Claims the next chunk of rows, and returns how many it has. */
+static uint32_t claim_chunk(resident *sweep, uint32_t rows, uint32_t *first)
+{
+    *first = sweep->next_row;
+    uint32_t count = 0;
+    do
+        count = chunk_rows(sweep->strip, *first, rows);
+    while (count > 0 && !atomic_compare_exchange_weak(&sweep->next_row, first, *first + count));
+    return count;
+}
+
 static void sweep_rows(resident *sweep, uint32_t rows)
 {
     const strip *strip = sweep->strip;
-    /* The busiest rows of a block come first, so threads take only a few at a time. */
-    int at_a_time = (int)clamp(rows / 256 / (size_t)strip->limits.threads, 1, 16);
-#pragma omp parallel num_threads(strip->limits.threads)
-    {
-        size_t thread = (size_t)omp_get_thread_num(), room = state_room(sweep->task->state_bytes);
-        uint32_t *cursors = sweep->cursors + thread * sweep->cursors_each;
-        bundle bundle;
-        bundle.count = 0;
-        uint64_t mode = flush_denormals();
-        memset(cursors, 0, strip->end * sizeof *cursors);
-#pragma omp for schedule(monotonic : dynamic, at_a_time) nowait
-        for (uint32_t row = 0; row < rows; row++) {
+    size_t thread = (size_t)omp_get_thread_num(), room = state_room(sweep->task->state_bytes);
+    run_finder finder = run_finder_start(strip->tiles, strip->end,
+                                         sweep->finders + thread * run_finder_bytes(strip->end));
+    bundle bundle;
+    bundle.count = 0;
+    uint64_t mode = flush_denormals();
+    for (uint32_t first, count; (count = claim_chunk(sweep, rows, &first)) > 0;) {
+        run_finder_seek(&finder, first, count);
+        for (uint32_t row = first; row < first + count; row++) {
             char *state = sweep->states + (thread * sweep->bundled + bundle.count) * room;
             take_row(sweep,
                      (open_row){sweep->planes, row, place_at(strip->source.block, row), state},
-                     cursors, &bundle);
+                     &finder, &bundle);
             if (bundle.count == sweep->bundled)
                 empty_bundle(sweep, &bundle);
         }
-        empty_bundle(sweep, &bundle);
-        set_float_mode(mode);
     }
+    empty_bundle(sweep, &bundle);
+    set_float_mode(mode);
 }
 
 /* The other side is always due, so that only finished blocks of rows make way for the next. */
@@ -171,8 +167,11 @@ static bool sweep_block(resident *sweep, const sweep_request *request, uint32_t 
         strip_prefetch_tiles(sweep->strip, request->side, block + 1);
     bool ok = request_acquire(request, block, sweep->planes, error) &&
               strip_hold(sweep->strip, source, request->task->fixed, 0, error);
-    if (ok)
+    sweep->next_row = 0;
+    if (ok) {
+#pragma omp parallel num_threads(sweep->strip->limits.threads)
         sweep_rows(sweep, rows);
+    }
     for (uint32_t row = 0; ok && row < rows; row++)
         *sum += sweep->sums[row];
     expect_other_side(request);
@@ -191,16 +190,15 @@ bool sweep_resident(const sweep_request *request, double *sum, cofi_error *error
     sweep->task = request->task;
     sweep->strip = strip;
     sweep->bundled = smaller(BUNDLE_ROWS, request->states_bytes / room / threads);
-    sweep->cursors_each =
-        2 * shape_plane_blocks(strip->factors->shape) + ROW_FLOATS; /* a cache line apart */
     size_t states_bytes = threads * sweep->bundled * room;
     bool ok = (sweep->states = allocate_pages(states_bytes, error)) &&
-              (sweep->cursors = allocate(threads * sweep->cursors_each, sizeof(uint32_t), error));
+              (sweep->finders =
+                   allocate_aligned(threads * run_finder_bytes(request_others(request)), error));
     plan_paging(request);
     for (uint32_t block = request->first; ok && block < request->end; block++)
         ok = sweep_block(sweep, request, block, sum, error);
     free_pages(sweep->states, states_bytes);
-    free(sweep->cursors);
+    free(sweep->finders);
     free(sweep);
     return ok;
 }

@@ -1,12 +1,10 @@
 #include "train/validation.h"
 
 #include "base/arithmetic.h"
-#include "base/pipeline.h"
 #include "base/random.h"
 #include "model/settings.h"
-#include "query/error_sums.h"
 #include "query/judgements.h"
-#include "query/score.h"
+#include "train/validation_errors.h"
 #include "train/validation_pack.h"
 
 /* Ranking for more users would take longer than the epoch, and tell no more. */
@@ -119,62 +117,17 @@ size_t validation_thread_memory(const validation *validation)
                               : SLICE_PAIRS * (sizeof(entry) + sizeof(float));
 }
 
-typedef struct {
-    buffer pairs, scores;
-    error_sums sums;
-} lane;
-
-typedef struct {
-    const validation *validation;
-    scorer scorer;
-    lane *lanes;
-    error_sums sums;
-} predicting;
-
-static bool score_slice(void *context, turn *turn, cofi_error *error)
-{
-    const predicting *predicting = context;
-    const validation *validation = predicting->validation;
-    lane *lane = &predicting->lanes[turn->lane];
-    size_t count = validation->held_out->parts[turn->number].count;
-    const entry *pairs =
-        validation_read(validation->held_out, turn->number, validation->store, &lane->pairs, error);
-    float *scores = pairs ? buffer_resize(&lane->scores, count * sizeof *scores, error) : NULL;
-    if (!scores || !score_pairs(&predicting->scorer, pairs, count, scores, error))
-        return false;
-    error_sums sums = {0};
-    for (size_t i = 0; i < count; i++)
-        errors_add(&sums, scores[i], pairs[i].rating, predicting->scorer.gives_chance);
-    lane->sums = sums;
-    return true;
-}
-
-static bool add_slice(void *context, turn *turn, cofi_error *error)
-{
-    (void)error;
-    predicting *predicting = context;
-    errors_merge(&predicting->sums, predicting->lanes[turn->lane].sums);
-    return true;
-}
-
 static bool measure_errors(const validation *validation, const workspace *workspace,
                            cofi_epoch *epoch, cofi_error *error)
 {
-    predicting predicting = {validation, scorer_for(workspace->factors, validation->settings),
-                             allocate((size_t)workspace->threads, sizeof(lane), error)};
-    if (!predicting.lanes)
+    scorer scorer = scorer_for(workspace->factors, validation->settings);
+    error_sums sums = {0};
+    if (!validation_sum_errors(validation->held_out, &scorer, workspace->threads, &sums, error))
         return false;
-    bool ok = pipeline_run((pipeline){NULL, score_slice, add_slice, &predicting},
-                           validation->held_out->count, workspace->threads, error);
-    for (int i = 0; i < workspace->threads; i++) {
-        buffer_free(&predicting.lanes[i].pairs);
-        buffer_free(&predicting.lanes[i].scores);
-    }
-    free(predicting.lanes);
-    cofi_errors errors = errors_of(predicting.sums);
+    cofi_errors errors = errors_of(sums);
     epoch->validation_rmse = errors.rmse;
     epoch->validation = errors_by(errors, validation->settings->loss);
-    return ok;
+    return true;
 }
 
 static bool measure_ranking(validation *validation, const workspace *workspace, cofi_epoch *epoch,

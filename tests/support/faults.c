@@ -5,6 +5,7 @@
  *     FAULT="memory 7"   the 7th allocation fails
  *     FAULT="json 7"     the 7th allocation inside jansson fails
  *     FAULT="kill 7"     SIGKILL arrives just before the 7th change to the disk
+ *     FAULT="direct 0"   every read or write by direct I/O is refused
  *     FAULT="log 0"      each change to the disk is written to standard error
  *
  * A fault that happens says "injected" on standard error.
@@ -12,6 +13,7 @@
 #define NCOMPLEX
 #include <cs.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <jansson.h>
 #include <limits.h>
 #include <signal.h>
@@ -51,6 +53,11 @@ static bool disk_fails(const char *call, int fd, const char *name)
     return strikes("disk") && (errno = ENOSPC);
 }
 
+static bool refuses_direct_io(int fd)
+{
+    return strncmp(fault, "direct", 6) == 0 && fcntl(fd, F_GETFL) & O_DIRECT && (errno = EINVAL);
+}
+
 static bool memory_fails(void)
 {
     return strikes("memory") && (errno = ENOMEM);
@@ -69,7 +76,9 @@ static bool memory_fails(void)
 WRAP(ssize_t, write, (int fd, const void *bytes, size_t size), (fd, bytes, size),
      disk_fails("write", fd, NULL), -1)
 WRAP(ssize_t, pwrite, (int fd, const void *bytes, size_t size, off_t at), (fd, bytes, size, at),
-     disk_fails("write", fd, NULL), -1)
+     refuses_direct_io(fd) || disk_fails("write", fd, NULL), -1)
+WRAP(ssize_t, pread, (int fd, void *bytes, size_t size, off_t at), (fd, bytes, size, at),
+     refuses_direct_io(fd), -1)
 WRAP(int, fsync, (int fd), (fd), disk_fails("sync", fd, NULL), -1)
 WRAP(int, renameat, (int a, const char *from, int b, const char *to), (a, from, b, to),
      disk_fails("rename", b, to), -1)

@@ -119,6 +119,24 @@ Test(mpi, holds_each_process_to_the_budget_and_to_its_share_of_theta)
     assert_digest("m", expected);
 }
 
+Test(mpi, sends_x_once_to_each_process_and_pages_by_direct_io)
+{
+    require_mpi();
+    enum { X_BYTES = 150000 * (32 + 4) * sizeof(float) };
+    make_ratings("r.csv", 400000, 150000, 420000);
+    const char *command =
+        "cofi train data -o m --force -q --json --epochs 2 --lambda 1 --threads 1";
+    succeed("cofi convert r.csv -o data && %s", command);
+    digest expected = digest_of("m");
+
+    /* The epoch's first row may fall within a process's blocks, which X then visits twice. */
+    cr_assert_leq(json_figure(succeed(MPIRUN "-n 2 %s", command), "bytes_moved"), 3 * X_BYTES);
+    assert_digest("m", expected);
+    const char *log = succeed("COFI_DIRECT_IO=1 " MPIRUN "-n 3 %s --memory 60M", command);
+    cr_assert_gt(json_figure(log, "bytes_written"), 0);
+    assert_digest("m", expected);
+}
+
 #define LONG_RUN "--rank 8 --epochs 1000 --threads 1 -q"
 
 /* Signals one process, once there is an epoch to lose, and returns how the job ended. */
