@@ -172,14 +172,19 @@ static bool is_ready(const wavefront *wavefront, uint32_t column)
     return done < (column == 0 ? wavefront->height : wavefront->columns[column - 1].done);
 }
 
+/* Over the last columns, threads that each kept to their own would finish far apart. */
+static bool is_ending(const wavefront *wavefront)
+{
+    return wavefront->finished + 2 * (uint32_t)wavefront->threads >= wavefront->width;
+}
+
 /* Goes down the column for as long as its tiles are ready, and returns whether any was. */
 static bool advance_column(wavefront *wavefront, uint32_t column)
 {
     column_state *state = &wavefront->columns[column];
-    if (state->is_claimed || !is_ready(wavefront, column) ||
-        atomic_exchange(&state->is_claimed, true))
+    if (atomic_exchange(&state->is_claimed, true))
         return false;
-    while (is_ready(wavefront, column)) {
+    for (bool stays = true; stays && is_ready(wavefront, column); stays = !is_ending(wavefront)) {
         run_tile(wavefront, wavefront->work->rows.first + state->done, column);
         wavefront->finished += ++state->done == wavefront->height;
         poll_source(wavefront);
@@ -188,18 +193,22 @@ static bool advance_column(wavefront *wavefront, uint32_t column)
     return true;
 }
 
-/* A thread that has to wait for its column takes any other that is ready, the earliest first. */
+/* Takes the earliest column that is ready, or at the end the one with most work after it. */
 static bool advance_any_column(wavefront *wavefront)
 {
-    uint32_t first = wavefront->finished;
+    uint32_t first = wavefront->finished, best = 0, best_diagonal = UINT32_MAX;
     uint64_t end = smaller((uint64_t)first + wavefront->work->max_columns, wavefront->arrived);
     for (uint32_t column = first; column < end; column++) {
-        if (advance_column(wavefront, column))
-            return true;
-        if (wavefront->columns[column].done == 0)
+        const column_state *state = &wavefront->columns[column];
+        uint32_t done = state->done;
+        if (!state->is_claimed && is_ready(wavefront, column) && column + done < best_diagonal) {
+            best = column;
+            best_diagonal = column + done;
+        }
+        if (done == 0 || (best_diagonal < UINT32_MAX && !is_ending(wavefront)))
             break;
     }
-    return false;
+    return best_diagonal < UINT32_MAX && advance_column(wavefront, best);
 }
 
 static void run_thread(wavefront *wavefront)
