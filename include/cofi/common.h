@@ -58,7 +58,7 @@ enum { COFI_MAX_THREADS = 1024 };
  */
 typedef struct {
     int threads;   /* at most this many; 0 follows the affinity mask and the CPU quota */
-    size_t memory; /* bound on the call's resident bytes; 0 is half of the cgroup limit or of RAM */
+    size_t memory; /* bound on the call's resident bytes; 0 suits the memory that is available */
     bool (*on_progress)(void *context, const cofi_progress *progress); /* false cancels */
     void (*on_notice)(void *context, const char *message);
     void *context;

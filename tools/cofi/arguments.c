@@ -239,7 +239,7 @@ static void add_shared(command_line *line)
         {"threads", "N", OPTION_COUNT, &parsed->runtime.threads,
          "use at most N threads (all cores)"},
         {"memory", "SIZE", OPTION_SIZE, &parsed->runtime.memory,
-         "keep the peak resident size under SIZE, such as 256M or 2G (half the memory)"},
+         "keep the peak resident size under SIZE, such as 256M or 2G (what memory can spare)"},
         {"quiet", NULL, OPTION_FLAG, &parsed->quiet, "show no progress and no notices",
          .letter = 'q'},
         {0},
