@@ -19,6 +19,14 @@ typedef enum {
 
 COFI_API const char *const *cofi_duplicates_names(void); /* in order, and ending in NULL */
 
+typedef enum {
+    COFI_VALUES_USUAL, /* by the column's name, and then by its values */
+    COFI_VALUES_RATINGS,
+    COFI_VALUES_COUNTS,
+} cofi_values;
+
+COFI_API const char *const *cofi_values_names(void); /* in order, and ending in NULL */
+
 /* Ratings in any form that docs/input.md lists. Only `path` is needed: the rest may be zeros. */
 typedef struct {
     const char *path; /* a file, a zip, a folder, or "-" for standard input */
@@ -42,6 +50,9 @@ typedef struct {
     /* For making a store. */
     cofi_duplicates duplicates;
     const char *names; /* a file of item ids and titles */
+    cofi_values values;
+
+    const char *time_format; /* such as "%d/%m/%Y", for the order of the day and the month */
 } cofi_input;
 
 /* Ids in memory, in a file, or both. The file has one on each line, or is a table with a header. */

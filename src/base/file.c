@@ -119,7 +119,9 @@ void file_write_behind(const file *file, uint64_t offset, size_t size)
 
 bool file_sync(const file *file, cofi_error *error)
 {
-    return fsync(file->fd) == 0 || fail_errno(error, "cannot sync %s to the disk", file->path);
+    /* EINVAL is from a file system that has no such thing, as some lack it for folders. */
+    return fsync(file->fd) == 0 || errno == EINVAL ||
+           fail_errno(error, "cannot sync %s to the disk", file->path);
 }
 
 bool file_lock(const file *file, const char *owner, cofi_error *error)

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define PREFIX "cofi-"
@@ -152,6 +153,18 @@ void folder_close(folder *folder)
 const file *folder_file(const folder *folder)
 {
     return folder->file;
+}
+
+void folder_keep_as_private_as(const folder *folder, const char *source)
+{
+    struct stat from, own;
+    int found = strcmp(source, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(source, &from);
+    if (found != 0 || !(S_ISREG(from.st_mode) || S_ISDIR(from.st_mode)) || from.st_mode & S_IROTH ||
+        fstat(folder->file->fd, &own) != 0)
+        return;
+    bool group_reads = from.st_mode & S_IRGRP && from.st_gid == own.st_gid;
+    mode_t closed = group_reads ? S_IRWXO : S_IRWXG | S_IRWXO;
+    fchmod(folder->file->fd, own.st_mode & ALLPERMS & ~closed);
 }
 
 bool folder_was_taken(const folder *folder)

@@ -24,6 +24,12 @@ void folder_close(folder *folder);
 
 const file *folder_file(const folder *folder);
 
+/*
+ * Closes the folder to whoever cannot read the file or folder at `source`, whose contents it will
+ * hold. A pipe, and a file system without permissions, change nothing.
+ */
+void folder_keep_as_private_as(const folder *folder, const char *source);
+
 /* Whether a store or model was already there, readable or not. */
 bool folder_was_taken(const folder *folder);
 

@@ -1,6 +1,7 @@
 #include "base/format.h"
 
 #include "base/arithmetic.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -18,7 +19,8 @@ static bool is_formula(cofi_text text)
         return text.size && (*text.bytes == '=' || *text.bytes == '\t' || *text.bytes == '\r');
     bool plain = true;
     for (const char *at = text.bytes + 1; plain && at < text.bytes + text.size; at++)
-        plain = isalnum((unsigned char)*at) || *at == '_' || *at == '.' || *at == '-';
+        plain = ascii_is_letter(*at) || isdigit((unsigned char)*at) || *at == '_' || *at == '.' ||
+                *at == '-';
     return !plain;
 }
 
@@ -32,7 +34,7 @@ static bool needs_guard(cofi_text text)
 
 cofi_text csv_without_guard(cofi_text cell)
 {
-    bool guarded = needs_guard(cell) && *cell.bytes == '\'';
+    bool guarded = cell.size && *cell.bytes == '\'' && needs_guard(cell);
     return (cofi_text){cell.bytes + guarded, cell.size - guarded};
 }
 

@@ -1,9 +1,11 @@
 #include <cofi/output.h>
 
+#include "base/arithmetic.h"
 #include "base/folder.h"
 #include "base/memory.h"
 #include "base/staging.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -33,12 +35,29 @@ static bool spares_folders(const char *path, cofi_error *error)
                  folder_kind_name(kind)));
 }
 
+/* The descriptor that a path such as /dev/stdout names, or -1. Reopening it would lose O_APPEND. */
+static int descriptor_named(const char *path)
+{
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (strncmp(path, folders[i], strlen(folders[i])) == 0) {
+            char *end;
+            long fd = strtol(path + strlen(folders[i]), &end, 10);
+            return *end || fd > INT_MAX ? -1 : (int)fd;
+        }
+    return strcmp(path, "/dev/stdout") == 0   ? STDOUT_FILENO
+           : strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO
+                                              : -1;
+}
+
 static bool open_target(cofi_output *output, const char *path, cofi_error *error)
 {
     struct stat old;
     char resolved[PATH_MAX];
     if (strcmp(path, "-") == 0) {
         output->file = file_duplicate(STDOUT_FILENO, "standard output", error);
+    } else if (descriptor_named(path) >= 0) {
+        output->file = file_duplicate(descriptor_named(path), path, error);
     } else if (stat(path, &old) != 0) {
         output->staging = staging_begin(path, false, &output->file, error);
         return output->staging;
@@ -52,6 +71,7 @@ static bool open_target(cofi_output *output, const char *path, cofi_error *error
             return fail_errno(error, "cannot write %s", path);
         output->staging = staging_begin(resolved, false, &output->file, error);
         return output->staging && (fchmod(output->file->fd, old.st_mode & ACCESSPERMS) == 0 ||
+                                   errno == EPERM || errno == ENOTSUP || /* it has no permissions */
                                    fail_errno(error, "cannot write %s", path));
     }
     return output->file;

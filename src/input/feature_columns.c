@@ -129,10 +129,6 @@ static void find_columns(feature_columns *columns, const sample *sample, const c
     if (names_side(cell_at(header, columns->id), other_side(columns->side)))
         columns->side = other_side(columns->side);
 
-    size_t bias = text_is_word(cell_at(header, 1), "name") ? 2 : 1;
-    columns->is_export = text_is_word(cell_at(header, bias), "bias") &&
-                         text_is_word(cell_at(header, bias + 1), "factor_1");
-
     bool after_feature = false;
     for (size_t i = 0; i < smaller(columns->width, SAMPLE_COLUMNS); i++) {
         cofi_text name = cell_at(header, i - unheaded);

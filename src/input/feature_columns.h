@@ -8,7 +8,7 @@
 typedef struct {
     side side; /* of the ids; the caller sets it, and a header may change it */
     size_t id, width;
-    bool is_export;               /* of cofi's own, whose ids are guarded against spreadsheets */
+
     bool skipped[SAMPLE_COLUMNS]; /* the ids, text, biases and row numbers */
 } feature_columns;
 

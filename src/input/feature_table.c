@@ -84,8 +84,7 @@ static bool parse_row(feature_table *table, const cells *row, cofi_error *error)
                         kind == RATING_MISSING ? "is missing: every feature needs a number"
                                                : rating_complaint(kind));
     }
-    if (columns->is_export)
-        row->cell[columns->id] = csv_without_guard(row->cell[columns->id]);
+    row->cell[columns->id] = csv_without_guard(row->cell[columns->id]);
     return cell_check_id(row->cell[columns->id], columns->side, error);
 }
 

@@ -33,6 +33,9 @@ bool name_suits(cofi_text name, int role); /* either */
 bool name_is_known(const cofi_input *input, cofi_text name);
 
 bool name_says_counts(cofi_text name);
+
+/* As "order_id", "price" and "event_type" do. */
+bool name_rules_out_ratings(cofi_text name);
 bool name_hints_at_time(cofi_text name);
 
 #endif

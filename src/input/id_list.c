@@ -1,5 +1,6 @@
 #include "input/id_list.h"
 
+#include "base/format.h"
 #include "input/dictionary.h"
 #include "input/headings.h"
 #include "input/rating.h"
@@ -79,7 +80,7 @@ static void study(id_file *file)
 static bool take_row(void *context, const cells *row, cofi_error *error)
 {
     const id_file *file = context;
-    cofi_text id = cell_at(row, file->column);
+    cofi_text id = csv_without_guard(cell_at(row, file->column));
     return id.size == 0 ||
            ((cell_check_id(id, file->side, error) || row_file_blame(&file->rows, error)) &&
             file->sink(file->context, id, error));

@@ -81,9 +81,11 @@ static bool check_all(const inputs *inputs, cofi_error *error)
     if (counts.bad)
         job_notice(inputs->job, "skipped %" PRIu64 " bad rows; the first is %s", counts.bad,
                    inputs->first_bad.message);
-    return counts.rows > 0 || fail(error, COFI_BAD_INPUT, "%s has %s", inputs->where.name,
-                                   counts.unrated || counts.bad ? "no ratings: every row is unrated"
-                                                                : "a header and no rows");
+    bool adds_nothing = inputs->scale && inputs->reading == READ_TO_STORE && counts.bad == 0;
+    return counts.rows > 0 || adds_nothing ||
+           fail(error, COFI_BAD_INPUT, "%s has %s", inputs->where.name,
+                counts.unrated || counts.bad ? "no ratings: every row is unrated"
+                                             : "a header and no rows");
 }
 
 static bool open_table(inputs *inputs, cofi_error *error)
@@ -105,9 +107,11 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
 {
     const cofi_input *input = inputs->input;
     const char *path = input_path(input, inputs->opened);
-    if (input->more_count >= MOST_INPUTS || (unsigned)input->duplicates > COFI_DUPLICATES_ERROR)
+    if (input->more_count >= MOST_INPUTS || (unsigned)input->duplicates > COFI_DUPLICATES_ERROR ||
+        (unsigned)input->values > COFI_VALUES_COUNTS)
         return fail(error, COFI_BAD_ARGUMENT,
-                    "there are more than %d inputs, or no such rule for duplicates", MOST_INPUTS);
+                    "there are more than %d inputs, or no such rule for duplicates or values",
+                    MOST_INPUTS);
     if (!check_file(inputs, error) || !keep_digest(inputs, error))
         return false;
     lines_close(&inputs->source);
@@ -128,6 +132,8 @@ bool inputs_advance(inputs *inputs, size_t room, bool *finished, cofi_error *err
     if (inputs->reading == READ_TO_COPY_TIMED && inputs->layout.column[TIME_COLUMN] == NO_COLUMN)
         return fail(error, COFI_BAD_INPUT, "%s has no time column (--time-column names one)",
                     inputs->where.name);
+    if (inputs->scale)
+        inputs->layout.range = rating_range_of(inputs->scale);
     inputs->counts.lacks_users |= inputs->layout.column[USERS] == NO_COLUMN;
     inputs->counts.lacks_ratings |= inputs->layout.column[RATING_COLUMN] == NO_COLUMN;
     inputs->counts.has_ratings |=
@@ -193,6 +199,14 @@ static const char *advice(const inputs *inputs, const piece_report *report)
                         : " (--skip-bad-rows skips such rows)";
 }
 
+static void note_largest(inputs *inputs, const piece_report *report)
+{
+    largest_ratings *all = &inputs->counts.largest, piece = report->largest;
+    piece.where = (origin){inputs->opened - 1, piece.where.line + inputs->line};
+    largest_add(all, piece.first, piece.where);
+    largest_add(all, piece.second, piece.where);
+}
+
 bool inputs_count(inputs *inputs, parser *parser, bool parsed, cofi_error *error)
 {
     const piece_report *report = &parser->report;
@@ -208,6 +222,7 @@ bool inputs_count(inputs *inputs, parser *parser, bool parsed, cofi_error *error
         if (origin_of(entries[i].stamp).line)
             entries[i].stamp = stamp_from(
                 (origin){inputs->opened - 1, inputs->line + origin_of(entries[i].stamp).line});
+    note_largest(inputs, report);
     inputs->line += report->lines;
     inputs->listed += report->listed;
     inputs->fingerprint += report->fingerprint;

@@ -6,6 +6,7 @@
 
 typedef struct {
     uint64_t rows, unrated, bad, commented;
+    largest_ratings largest;
     unsigned time_forms;             /* see stamp.h */
     bool lacks_users, lacks_ratings; /* whether a file had no such column */
     bool has_ratings; /* whether one had a column of values that its header does not call counts */
@@ -15,6 +16,7 @@ typedef struct {
     const cofi_input *input;
     reading reading;
     const job *job;
+    const cofi_store_info *scale; /* optional: earlier ratings, which these have to fit */
     row_counts counts;
     cofi_error first_bad;
     buffer digests; /* XXH128_hash_t: for a store, of the text of each file that has ended */

@@ -37,6 +37,7 @@ static void begin(layout *layout, const cofi_input *input, reading reading)
     layout_free(layout);
     layout->input = input;
     layout->reading = reading;
+    layout->range = ANY_RATING;
     layout->column[TIME_COLUMN] = NO_COLUMN;
     if (!input->missing ||
         rating_parse_any(as_text(input->missing), true, &layout->missing) != RATING_GIVEN)

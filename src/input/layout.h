@@ -2,9 +2,11 @@
 #ifndef INPUT_LAYOUT_H
 #define INPUT_LAYOUT_H
 
+#include "input/date.h"
 #include "input/dictionary.h"
 #include "input/headings.h"
 #include "input/lines.h"
+#include "input/rating.h"
 
 enum { CARRIED_BYTES = 32 }; /* for the item that a Netflix piece starts in */
 
@@ -42,6 +44,8 @@ struct layout {
     const cofi_input *input;
     reading reading;
     float missing; /* the number that `input->missing` is, or NaN */
+    rating_range range;
+    date_order date_order;
 
     /* Of the format. `prepare` is optional, and sees each piece in order before it is parsed. */
     bool (*parse)(parser *parser, const layout *layout, cofi_error *error);

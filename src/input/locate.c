@@ -6,7 +6,6 @@
 
 #include <dirent.h>
 #include <stdio.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 /* The editions of MovieLens. The first whose ratings and two marks are there is taken. */
@@ -37,8 +36,7 @@ static size_t search(const listing *listing, const char *wanted, const char **fo
     for (size_t at = 0; at < listing->names.size;) {
         const char *name = (const char *)listing->names.data + at, *base = base_name(name);
         at += strlen(name) + 1;
-        if (wanted ? strcmp(base, wanted) == 0
-                   : *base != '.' && strncasecmp(base, "readme", 6) != 0) {
+        if (wanted ? strcmp(base, wanted) == 0 : name_may_be_data(name)) {
             *found = name;
             count++;
         }

@@ -17,6 +17,15 @@ bool parser_pass_over(parser *parser, const layout *layout, cofi_text rating, ra
                 (int)smaller(rating.size, QUOTED_CELL_BYTES), rating.bytes, rating_complaint(kind));
 }
 
+bool parser_refuse_scale(cofi_text rating, cofi_error *error)
+{
+    int size = (int)smaller(rating.size, QUOTED_CELL_BYTES);
+    return fail(error, COFI_BAD_INPUT,
+                "rating \"%.*s\" is far off the scale of the model's ratings (--missing %.*s takes "
+                "it for unrated)",
+                size, rating.bytes, size, rating.bytes);
+}
+
 bool parser_skip_row(parser *parser, const layout *layout, const cofi_error *cause)
 {
     piece_report *report = &parser->report;

@@ -3,6 +3,7 @@
 #define INPUT_PARSER_H
 
 #include "input/id_run.h"
+#include "input/largest.h"
 #include "input/layout.h"
 #include "input/rating.h"
 #include "input/stamp.h"
@@ -33,9 +34,10 @@ typedef struct {
 typedef struct {
     uint64_t lines; /* after a failure, up to the bad one */
     uint64_t unrated, bad;
-    uint64_t commented;        /* comments that have the shape of a row */
-    uint64_t listed;           /* rows that count against a declared number */
-    uint64_t fingerprint;      /* of a table's rows, for a store */
+    uint64_t commented;   /* comments that have the shape of a row */
+    uint64_t listed;      /* rows that count against a declared number */
+    uint64_t fingerprint; /* of a table's rows, for a store */
+    largest_ratings largest;
     unsigned time_forms;       /* of all its rows together */
     bool stamped, has_origins; /* an origin's line counts from the start of the piece */
     uint64_t first_bad_line;
@@ -80,6 +82,9 @@ bool parser_skip_row(parser *parser, const layout *layout, const cofi_error *cau
 bool parser_pass_over(parser *parser, const layout *layout, cofi_text rating, rating_kind kind,
                       cofi_error *error);
 
+/* For a rating outside the layout's range. */
+bool parser_refuse_scale(cofi_text rating, cofi_error *error);
+
 #define PARSER_INLINE static inline __attribute__((always_inline))
 
 /* Counts a row for this id, and returns its number. */
@@ -121,11 +126,15 @@ PARSER_INLINE bool parser_add(parser *parser, const layout *layout, cofi_text us
         rating_kind kind = rating_parse(*rating, layout->separator == ';', &row->rating);
         if (kind != RATING_GIVEN || row->rating == layout->missing)
             return parser_pass_over(parser, layout, *rating, kind, error);
+        if (!rating_is_within(layout->range, row->rating))
+            return parser_refuse_scale(*rating, error);
+        largest_add(&parser->report.largest, row->rating, (origin){.line = parser->report.lines});
     }
 
     bool timed = time && layout->reading == READ_TO_STORE &&
                  layout->input->duplicates == COFI_DUPLICATES_LATEST;
-    row->stamp = parser_stamp(parser, layout, timed, timed ? time_parse(*time) : NO_STAMP);
+    row->stamp = parser_stamp(parser, layout, timed,
+                              timed ? time_parse(*time, layout->date_order) : NO_STAMP);
     if (is_copying(layout->reading) &&
         !verbatim_keep(&parser->verbatim, layout, rating, time, &row->stamp, error))
         return false;

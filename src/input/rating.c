@@ -1,12 +1,17 @@
 #include "input/rating.h"
 
 #include "base/arithmetic.h"
+#include "base/text.h"
 
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+static bool is_truth_value(cofi_text text)
+{
+    return text_is_word(text, "true") || text_is_word(text, "false");
+}
 
 rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rating)
 {
@@ -18,8 +23,13 @@ rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rati
     memcpy(copy, text.bytes, text.size);
     copy[text.size] = '\0';
     for (size_t i = 0; i < COUNT_OF(missing); i++)
-        if (strcasecmp(copy, missing[i]) == 0)
+        if (text_is_word(text, missing[i]))
             return RATING_MISSING;
+
+    if (is_truth_value(text)) {
+        *rating = text_is_word(text, "true");
+        return RATING_GIVEN;
+    }
 
     char *comma = strchr(copy, ',');
     bool ambiguous = comma && !commas_are_points && strlen(comma) == 4 && comma - copy <= 4 &&
@@ -50,4 +60,18 @@ bool is_number(cofi_text text)
     float value;
     rating_kind kind = rating_parse(text, true, &value);
     return kind == RATING_GIVEN || kind == RATING_TOO_LARGE;
+}
+
+/* The range is generous, because the earlier ratings may not have reached the ends of their scale.
+ */
+rating_range rating_range_of(const cofi_store_info *earlier)
+{
+    enum { MIN_EVIDENCE = 50 };
+    double min = earlier->min, max = earlier->max, margin = fmax(max - min, fabs(max)) / 2;
+    bool has_scale = !earlier->counts && earlier->ratings >= MIN_EVIDENCE && min < max &&
+                     2 * max == round(2 * max) && max - earlier->mean <= 4 * earlier->deviation &&
+                     earlier->mean - min <= 6 * earlier->deviation;
+    return has_scale ? (rating_range){(float)(min >= 0 ? 0 : fmax(min - margin, -LARGEST_RATING)),
+                                      (float)fmin(max + margin, LARGEST_RATING)}
+                     : ANY_RATING;
 }

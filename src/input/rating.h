@@ -2,10 +2,24 @@
 #ifndef INPUT_RATING_H
 #define INPUT_RATING_H
 
-#include <cofi/common.h>
+#include <cofi/store.h>
 
 /* Leaves room in a float for sums and differences of ratings. */
 #define LARGEST_RATING 1e30F
+
+typedef struct {
+    float min, max;
+} rating_range;
+
+#define ANY_RATING ((rating_range){-LARGEST_RATING, LARGEST_RATING})
+
+static inline bool rating_is_within(rating_range range, float rating)
+{
+    return rating >= range.min && rating <= range.max;
+}
+
+/* What further ratings on the same scale may be. Counts, and other long tails, have no scale. */
+rating_range rating_range_of(const cofi_store_info *earlier);
 
 typedef enum {
     RATING_GIVEN,
@@ -15,7 +29,8 @@ typedef enum {
     RATING_AMBIGUOUS
 } rating_kind;
 
-/* One comma is a decimal point. "1,234" is ambiguous, unless `commas_are_points`. */
+/* True is 1 and false is 0. One comma is a decimal point. "1,234" is ambiguous, unless
+ * `commas_are_points`. */
 rating_kind rating_parse_any(cofi_text text, bool commas_are_points, float *rating);
 
 /* What is wrong with a cell that is neither given nor missing, as in "is not a number". */

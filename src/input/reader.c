@@ -81,6 +81,11 @@ void reader_close(reader *reader)
     free(reader);
 }
 
+void reader_expect_scale(reader *reader, const cofi_store_info *earlier)
+{
+    reader->inputs.scale = earlier;
+}
+
 void reader_keep_inputs_apart(reader *reader)
 {
     reader->keeps_apart = true;

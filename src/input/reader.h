@@ -21,6 +21,12 @@ reader *reader_open(const cofi_input *input, reading reading, const job *job, al
                     cofi_error *error);
 void reader_close(reader *reader);
 
+/*
+ * Makes a bad row of any rating that is far off the scale of `earlier`, which outlives the reader.
+ * Rows that are to join those in a store may also be none at all.
+ */
+void reader_expect_scale(reader *reader, const cofi_store_info *earlier);
+
 /* Makes each input end a batch. */
 void reader_keep_inputs_apart(reader *reader);
 

@@ -5,7 +5,7 @@
 #ifndef INPUT_STAMP_H
 #define INPUT_STAMP_H
 
-#include <cofi/common.h>
+#include "input/date.h"
 
 #include <math.h>
 #include <string.h>
@@ -42,8 +42,8 @@ static inline double in_seconds(double number)
     return number < 1e11 ? number : number / (number < 1e14 ? 1e3 : number < 1e17 ? 1e6 : 1e9);
 }
 
-/* A number or an ISO 8601 date as seconds since 1970, and NO_STAMP for anything else. */
-double time_parse_any(cofi_text text);
+/* A number or a date as seconds since 1970, and NO_STAMP for anything else. */
+double time_parse_any(cofi_text text, date_order order);
 
 /* Reads eight digits at once. Sets bits in `*wrong` if any byte is not a digit. */
 static inline uint64_t eight_digits(uint64_t bytes, uint64_t *wrong)
@@ -56,17 +56,17 @@ static inline uint64_t eight_digits(uint64_t bytes, uint64_t *wrong)
 }
 
 /* Quick for 9 to 15 digits, which covers seconds and milliseconds since 1970. */
-static inline double time_parse(cofi_text text)
+static inline double time_parse(cofi_text text, date_order order)
 {
     if (text.size < 9 || text.size > 15)
-        return time_parse_any(text);
+        return time_parse_any(text, order);
     uint64_t first, last, wrong = 0, leading = 8 * (text.size - 8);
     memcpy(&first, text.bytes, sizeof first);
     memcpy(&last, text.bytes + text.size - sizeof last, sizeof last);
     first = first << (64 - leading) | 0x3030303030303030U >> leading;
     uint64_t number = eight_digits(first, &wrong) * 100000000;
     number += eight_digits(last, &wrong);
-    return wrong ? time_parse_any(text) : in_seconds((double)(int64_t)number);
+    return wrong ? time_parse_any(text, order) : in_seconds((double)(int64_t)number);
 }
 
 /* A number such as 20240131 may be a counter, so it is a date only among dates. */
@@ -86,7 +86,7 @@ double stamp_among_dates(double stamp);
 /* Whether it is a date, or a number as large as the seconds since 1970 have been since 1973. */
 static inline bool looks_like_time(cofi_text text)
 {
-    double seconds = time_parse(text);
+    double seconds = fmax(time_parse(text, DAY_FIRST), time_parse(text, MONTH_FIRST));
     return seconds >= 1e8 && seconds < 1e11;
 }
 

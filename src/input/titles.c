@@ -1,5 +1,6 @@
 #include "input/titles.h"
 
+#include "base/format.h"
 #include "input/headings.h"
 #include "input/rating.h"
 #include "input/row_file.h"
@@ -78,7 +79,7 @@ static bool take_row(void *context, const cells *row, cofi_error *error)
 {
     const title_file *file = context;
     title_columns column = file->column;
-    cofi_text id = cell_at(row, column.id), title = cell_at(row, column.title);
+    cofi_text id = csv_without_guard(cell_at(row, column.id)), title = cell_at(row, column.title);
     if (column.title > column.id && column.title + 1 == file->width && row->count > file->width &&
         !cells_are_blank(row, file->width)) {
         const char *start = row->cell[column.title].bytes;

@@ -18,11 +18,11 @@ static char *put_number(char *out, cofi_text number)
     return out;
 }
 
-static bool read_time(cofi_text time, double *stamp, cofi_error *error)
+static bool read_time(const layout *layout, cofi_text time, double *stamp, cofi_error *error)
 {
     if (time.size == 0)
         return fail(error, COFI_BAD_INPUT, "the time is missing");
-    *stamp = time_parse(time);
+    *stamp = time_parse(time, layout->date_order);
     return !isnan(*stamp) || fail(error, COFI_BAD_INPUT,
                                   "time \"%.*s\" is neither a number nor a date such as 2024-01-31",
                                   (int)time.size, time.bytes);
@@ -35,7 +35,7 @@ bool verbatim_keep(buffer *kept, const layout *layout, const cofi_text *rating,
     cofi_text when = has_times && time ? *time : (cofi_text){"", 0};
     if (when.size > MOST_TIME_BYTES)
         return fail(error, COFI_BAD_INPUT, "the time is longer than %d bytes", MOST_TIME_BYTES);
-    if ((layout->reading == READ_TO_COPY_TIMED && !read_time(when, stamp, error)) ||
+    if ((layout->reading == READ_TO_COPY_TIMED && !read_time(layout, when, stamp, error)) ||
         !buffer_reserve(kept, kept->size + sizeof(verbatim_size) + MOST_VERBATIM_BYTES, error))
         return false;
 

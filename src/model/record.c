@@ -48,6 +48,12 @@ static const field update_fields[] = {
     {0},
 };
 
+static const field interval_fields[] = {
+    {"is_given", FIELD_FLAG, offsetof(checkpoint_interval, is_given)},
+    {"seconds", FIELD_REAL, offsetof(checkpoint_interval, seconds)},
+    {0},
+};
+
 #define AT(member) offsetof(run_record, member)
 static const field run_fields[] = {
     {"written_by", FIELD_TEXT, AT(written_by), .size = VERSION_BYTES},
@@ -55,6 +61,7 @@ static const field run_fields[] = {
     {"first_plan", FIELD_INT, AT(first_plan)},
     {"adapts", FIELD_FLAG, AT(adapts)},
     {"memory", FIELD_LONG, AT(memory)},
+    {"interval", FIELD_STRUCT, AT(interval), .fields = interval_fields, .optional = true},
     {"device", FIELD_CHOICE, AT(device.kind), .names = cofi_device_names},
     {"device_memory", FIELD_LONG, AT(device.memory)},
     {"store", FIELD_STRUCT, AT(store), .fields = store_record_fields},

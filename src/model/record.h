@@ -59,6 +59,11 @@ typedef struct {
 } update_record;
 
 typedef struct {
+    bool is_given;
+    double seconds;
+} checkpoint_interval;
+
+typedef struct {
     char written_by[VERSION_BYTES]; /* the version of cofi; empty when there is no such run */
     cofi_settings settings;
     int first_plan; /* the epochs before any extension */
@@ -68,6 +73,7 @@ typedef struct {
     checkpoint checkpoints[KEPT_CHECKPOINTS];
     checkpoint origin; /* optional: where a run that was given its parameters starts again */
     uint64_t memory;   /* the budget that was asked for, or 0 */
+    checkpoint_interval interval;
     cofi_device device;
     update_record update;
 } run_record;

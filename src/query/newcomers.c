@@ -58,6 +58,8 @@ static bool read_all(reading_in *in, const cofi_input *ratings, cofi_error *erro
               job_plan(in->job, needed + MIB, 0, &granted, error) &&
               (in->reader = reader_open(ratings, READ_NEWCOMERS, in->job,
                                         (allowance){1, granted.spare / 4}, error));
+    if (ok)
+        reader_expect_scale(in->reader, &in->newcomers->store->record.info);
     while (ok && !reader_finished(in->reader))
         ok = read_batch(in, MIB + (size_t)PIECE_MOST_ROWS * ENTRY_BYTES + granted.spare / 4 * 3,
                         error);

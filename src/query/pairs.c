@@ -56,6 +56,8 @@ bool pairs_read(const store *store, pair_request request, const job *job, allowa
     pair_sorter sorter = {store->grid, request.window};
     pairing.reader = reader_open(request.input, request.reading, job, allowance, error);
     bool ok = pairing.reader;
+    if (ok && request.reading == READ_RATINGS)
+        reader_expect_scale(pairing.reader, &store->record.info);
     while (ok && !reader_finished(pairing.reader)) {
         pairing.as_read.size = 0;
         ok = reader_read_batch(pairing.reader, most_pairs, keep_entries, &pairing.as_read, error) &&

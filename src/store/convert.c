@@ -16,6 +16,7 @@
 #include "store/intake.h"
 #include "store/stored_rows.h"
 #include "store/title_table.h"
+#include "store/values.h"
 
 #include <inttypes.h>
 
@@ -91,7 +92,7 @@ static bool read_phase(conversion *conversion, cofi_error *error)
 {
     const store *base = conversion->base.store;
     intake *intake = &conversion->intake;
-    *intake = (struct intake){&conversion->input, conversion->census, .skips_known = base};
+    *intake = (struct intake){&conversion->input, conversion->census, base};
     return open_census(conversion, USERS, error) && open_census(conversion, ITEMS, error) &&
            (!base || ledger_read(&intake->ledger, base, error)) &&
            ((base && !input_is_given(&conversion->input)) ||
@@ -252,13 +253,13 @@ static bool write_history(const conversion *conversion, cofi_error *error)
                         error);
 }
 
-/* Counts are known by their column's name, by the lack of one, or by their values. */
 static bool judge_values(conversion *conversion, cofi_error *error)
 {
     const store *base = conversion->base.store;
     intake *intake = &conversion->intake;
-    bool counts = base ? base->record.info.counts
-                       : !intake->counts.has_ratings || survey_finds_counts(intake->values);
+    bool counts;
+    if (!values_are_counts(intake, &counts, error))
+        return false;
     conversion->record->info.counts = counts;
     conversion->record->info.unrated = intake->counts.unrated;
     if (counts && conversion->sums_counts) {
@@ -276,6 +277,12 @@ static bool write_ratings(conversion *conversion, cofi_error *error)
 {
     if (!judge_values(conversion, error))
         return false;
+    if (conversion->intake.replays && !must_deal(conversion))
+        return fail(
+            error, COFI_BAD_INPUT,
+            "%s was already merged, before later updates, so this may be a retry or a change "
+            "back: to merge it again, make it differ, as a time column would",
+            input_path(&conversion->input, 0));
     report_erased(conversion, USERS);
     report_erased(conversion, ITEMS);
     if (conversion->base.store && conversion->intake.counts.rows == 0 && !must_deal(conversion))
@@ -288,11 +295,17 @@ bool convert_onto(folder *folder, const cofi_input *ratings, store_base base, co
                   store_record *record, uint64_t *added, cofi_error *error)
 {
     conversion conversion = {folder, *ratings, base, *job, record};
-    conversion.sums_counts = ratings->duplicates == COFI_DUPLICATES_USUAL;
+    if (base.store && input_is_given(ratings))
+        reading_record_apply(&base.store->record.reading, &conversion.input, job);
+    conversion.sums_counts = conversion.input.duplicates == COFI_DUPLICATES_USUAL;
     if (conversion.sums_counts)
         conversion.input.duplicates = COFI_DUPLICATES_LATEST;
-    *record = (store_record){0};
-    bool ok = plan(&conversion, error) && inputs_check_paths(ratings, error) &&
+    *record =
+        (store_record){.reading = base.store ? base.store->record.reading : (reading_record){0}};
+    for (size_t i = 0; !ratings->table && input_path(ratings, i); i++)
+        folder_keep_as_private_as(folder, input_path(ratings, i));
+    bool ok = (base.store || reading_record_of(ratings, &record->reading, error)) &&
+              plan(&conversion, error) && inputs_check_paths(ratings, error) &&
               read_phase(&conversion, error) && on_both_sides(&conversion, count_side, error) &&
               write_ratings(&conversion, error);
     *added = conversion.intake.counts.rows;

@@ -48,12 +48,14 @@ static bool enter_inputs(intake *intake, const reader *reader, const job *job, c
 {
     batch *next = intake->batches.data, *end = next + batch_count(intake);
     intake->counts = reader_counts(reader);
+    intake->replays = intake->counts.rows > 0;
     for (size_t i = 0; i <= intake->input->more_count; i++) {
         const char *path = input_path(intake->input, i);
         bool is_new;
         if (!ledger_add(&intake->ledger, reader_digest(reader, i), &is_new, error))
             return false;
-        bool skips = intake->skips_known && !is_new;
+        bool skips = intake->base && !is_new;
+        intake->replays &= skips && !ledger_is_last(&intake->ledger, reader_digest(reader, i));
         if (skips)
             job_notice(job, "skipping %s, whose content has already been merged",
                        strcmp(path, "-") == 0 ? "standard input" : path);
@@ -71,8 +73,10 @@ bool intake_read(intake *intake, folder *folder, const job *job, cofi_error *err
     bool ok = job_plan(job, reader_memory(), reader_lane_memory(), &granted, error) &&
               (reader = reader_open(intake->input, READ_TO_STORE, job, granted, error)) &&
               (intake->rows.spool = spool_create(folder, 1, SIZE_MAX, error));
-    if (ok && intake->skips_known)
+    if (ok && intake->base) {
         reader_keep_inputs_apart(reader);
+        reader_expect_scale(reader, &intake->base->record.info);
+    }
     while (ok && !reader_finished(reader))
         ok = read_batch(intake, reader, error);
     ok = ok && enter_inputs(intake, reader, job, error);

@@ -11,11 +11,12 @@
 typedef struct intake {
     const cofi_input *input;
     census *const *census; /* of each side */
-    bool skips_known;      /* inputs that the ledger already has */
+    const store *base;     /* optional: what the rows will join, whose inputs are skipped */
 
     ledger ledger;
     row_counts counts; /* of the inputs that are not skipped */
     value_survey values;
+    bool replays; /* every input is known, and none is the one that was merged last */
 
     row_spool rows;
     buffer batches;

@@ -18,6 +18,13 @@ bool ledger_add(ledger *ledger, XXH128_hash_t digest, bool *is_new, cofi_error *
     return ok;
 }
 
+bool ledger_is_last(const ledger *ledger, XXH128_hash_t digest)
+{
+    const buffer *all = &ledger->digests.text;
+    return all->size >= sizeof digest &&
+           memcmp((const char *)all->data + all->size - sizeof digest, &digest, sizeof digest) == 0;
+}
+
 bool ledger_read(ledger *ledger, const store *store, cofi_error *error)
 {
     buffer bytes = {0};

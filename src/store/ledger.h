@@ -17,6 +17,8 @@ bool ledger_read(ledger *ledger, const store *store, cofi_error *error);
 
 bool ledger_add(ledger *ledger, XXH128_hash_t digest, bool *is_new, cofi_error *error);
 
+bool ledger_is_last(const ledger *ledger, XXH128_hash_t digest);
+
 bool ledger_write(const ledger *ledger, folder *folder, pack_name *name, cofi_error *error);
 
 void ledger_free(ledger *ledger);

@@ -57,3 +57,8 @@ bool sums_have_suspect_zeros(const rating_sums *sums)
         commonest &= zeros > sums->tally[i];
     return commonest && sums->sum / (double)others > 2.5 * deviation_over(sums, others);
 }
+
+bool sums_have_suspect_minus_ones(const rating_sums *sums)
+{
+    return sums->min == -1 && sums->max > 1 && sums->tally[0] == 0;
+}

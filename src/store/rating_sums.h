@@ -20,4 +20,7 @@ void sums_describe(const rating_sums *sums, cofi_store_info *info);
 /* Whether 0 is the commonest rating and far below the rest, as where it stands for "not rated". */
 bool sums_have_suspect_zeros(const rating_sums *sums);
 
+/* Likewise for -1 below a scale that has no 0. */
+bool sums_have_suspect_minus_ones(const rating_sums *sums);
+
 #endif

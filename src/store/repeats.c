@@ -20,8 +20,9 @@ static bool keep_latest(stamped_entry *kept, const stamped_entry *later, const c
     if (is_timed && unreadable.line && kept->entry.rating != later->entry.rating)
         return fail(error, COFI_BAD_INPUT,
                     "%s:%" PRIu64
-                    ": the time is neither a number nor an ISO date, and it decides between two "
-                    "ratings of one pair (--time-column none goes by input order)",
+                    ": the time cannot be read, and it decides between two ratings of one pair "
+                    "(--time-format gives the order of day and month, and --time-column none goes "
+                    "by input order)",
                     input_path(input, unreadable.input), unreadable.line);
     if (!(kept->stamp > later->stamp) && !origin_of(kept->stamp).line)
         *kept = *later;

@@ -32,6 +32,7 @@ const field store_record_fields[] = {
     {"csc", FIELD_STRUCT, AT(tiles[ITEMS]), .fields = pack_name_fields},
     {"titles", FIELD_STRUCT, AT(titles), .fields = pack_name_fields, .optional = true},
     {"history", FIELD_STRUCT, AT(history), .fields = history_fields, .optional = true},
+    {"reading", FIELD_STRUCT, AT(reading), .fields = reading_record_fields, .optional = true},
     {0},
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/pack.h"
 #include "store/holdout.h"
+#include "store/reading_record.h"
 
 #include <cofi/store.h>
 
@@ -20,6 +21,7 @@ typedef struct {
     pack_name tiles[SIDES]; /* by user is the CSR, and by item the CSC */
     pack_name titles;       /* optional: for each item block, an id list of titles */
     store_history history;
+    reading_record reading; /* optional */
 } store_record;
 
 extern const field store_record_fields[];

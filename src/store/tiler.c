@@ -189,6 +189,9 @@ static void summarise(const tiler *tiler, cofi_store_info *info)
     if (info->unrated == 0 && sums_have_suspect_zeros(&tiler->sums))
         job_notice(tiler->job, "0 is the commonest rating, and far from the rest: if it means "
                                "unrated, give --missing 0");
+    else if (info->unrated == 0 && sums_have_suspect_minus_ones(&tiler->sums))
+        job_notice(tiler->job, "-1 lies apart from the other ratings: if it means unrated, give "
+                               "--missing -1");
 }
 
 bool tiler_finish(tiler *tiler, const job *job, int threads, id_writer *ids[SIDES],

@@ -11,8 +11,8 @@
 /* All zeros is a fresh one. */
 typedef struct {
     bool has_others; /* than whole numbers from 0 */
-    double count, sum, squares;
     float max;
+    double count, sum, squares; /* of all but one value, the largest */
 } value_survey;
 
 static inline void survey_values(value_survey *survey, const stamped_entry *entries, size_t count)
@@ -21,19 +21,27 @@ static inline void survey_values(value_survey *survey, const stamped_entry *entr
     for (size_t i = 0; i < count && !next.has_others; i++) {
         float value = entries[i].entry.rating;
         next.has_others = value < 0 || (value < 0x1p24F && value != (float)(int32_t)value);
-        next.sum += value;
-        next.squares += (double)value * value;
+        float lesser = value < next.max ? value : next.max;
         next.max = value > next.max ? value : next.max;
+        next.sum += lesser;
+        next.squares += (double)lesser * lesser;
     }
     next.count += (double)count;
     *survey = next;
 }
 
-/* No scale of ratings reaches six standard deviations above its mean, and past 10. */
-static inline bool survey_finds_counts(value_survey survey)
+/*
+ * No scale of ratings reaches six standard deviations above its mean, and past 10. This goes by the
+ * second largest value, so that one slip of the finger cannot decide it. Values that are all 1 say
+ * no more than the rows do.
+ */
+static inline bool survey_finds_counts(value_survey survey, float second_largest)
 {
-    double mean = survey.sum / survey.count, variance = survey.squares / survey.count - mean * mean;
-    return !survey.has_others && survey.max > 10 && survey.max > mean + 6 * sqrt(fmax(variance, 0));
+    double others = survey.count - 1, mean = survey.sum / others;
+    double deviation = sqrt(fmax(survey.squares / others - mean * mean, 0));
+    bool is_all_ones = survey.max == 1 && survey.sum == others && others > 0;
+    return !survey.has_others &&
+           (is_all_ones || (second_largest > 10 && second_largest > mean + 6 * deviation));
 }
 
 #endif

@@ -26,7 +26,8 @@ static bool find_run(training *training, int epochs, cofi_error *error)
     return settings_check(&run->settings, error);
 }
 
-/* A run keeps its budget, kernel and device, unless it is given others or they are missing. */
+/* A run keeps its budget, interval, kernel and device, unless it is given others or they are
+ * missing. */
 static bool fit_machine(training *training, cofi_error *error)
 {
     run_record *run = training->run;
@@ -35,6 +36,11 @@ static bool fit_machine(training *training, cofi_error *error)
         run->memory = smaller(training->options.runtime.memory, INT64_MAX);
     else if (run->memory)
         training->job.runtime.memory = smaller(training->job.runtime.memory, run->memory);
+
+    if (interval_of(&training->options).is_given)
+        run->interval = interval_of(&training->options);
+    else if (run->interval.is_given)
+        training->options.checkpoint_every = run->interval.seconds;
 
     if (!kernels_get(run->settings.kernel)) {
         job_notice(&training->job,

@@ -7,6 +7,7 @@
 #include "train/mpi/executor.h"
 #include "train/validation_pack.h"
 
+#include <float.h>
 #include <math.h>
 
 cofi_train_options cofi_train_defaults(void)
@@ -44,11 +45,20 @@ bool training_make_room(training *training, bool force, cofi_error *error)
     return true;
 }
 
+checkpoint_interval interval_of(const cofi_run_options *options)
+{
+    /* The manifest has no infinity. */
+    return isnan(options->checkpoint_every)
+               ? (checkpoint_interval){0}
+               : (checkpoint_interval){true, fmin(options->checkpoint_every, DBL_MAX)};
+}
+
 run_record run_for(const cofi_run_options *options)
 {
     return (run_record){.written_by = COFI_VERSION,
                         .device = device_or_cpu(options->device),
-                        .memory = smaller(options->runtime.memory, INT64_MAX)};
+                        .memory = smaller(options->runtime.memory, INT64_MAX),
+                        .interval = interval_of(options)};
 }
 
 bool training_take_validation(training *training, const cofi_input *ratings, cofi_error *error)
@@ -72,11 +82,12 @@ static bool take_ratings(training *training, const cofi_input *ratings, bool val
     bool for_text = ratings->user_column || ratings->item_column || ratings->rating_column ||
                     ratings->separator || ratings->encoding || ratings->missing || ratings->wide ||
                     ratings->transpose || ratings->skip_bad_rows;
-    if (ratings->names || ratings->time_column || ratings->duplicates != COFI_DUPLICATES_USUAL ||
-        (for_text && !validates))
+    if (ratings->names || ratings->time_column || ratings->time_format || ratings->values ||
+        ratings->duplicates != COFI_DUPLICATES_USUAL || (for_text && !validates))
         return fail(error, COFI_BAD_ARGUMENT,
                     "%s is already converted: options for reading ratings go with cofi convert",
                     ratings->path);
+    folder_keep_as_private_as(training->folder, ratings->path);
     store *given = store_open_path(ratings->path, error);
     bool ok = given && store_share(given, training->folder, &training->run->store, error);
     store_close(given);

@@ -30,6 +30,7 @@ bool training_open_workspace(training *training, cofi_error *error);
 /* For a new run: chooses which of the record's two it is, and gives its first contents. */
 bool training_make_room(training *training, bool force, cofi_error *error);
 run_record run_for(const cofi_run_options *options);
+checkpoint_interval interval_of(const cofi_run_options *options);
 
 /* For a new run whose store is open. Without a path, it takes the holdout, if there is one. */
 bool training_take_validation(training *training, const cofi_input *ratings, cofi_error *error);

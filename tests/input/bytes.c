@@ -85,3 +85,25 @@ Test(bytes, names_a_store_a_model_or_an_export_that_is_given_for_a_file)
     expect_failure("cofi train r.csv -o n --init tables", 1, "tables is the export of a model");
     expect_failure("cofi train r.csv -o n --init arrays", 1, "arrays is the export of a model");
 }
+
+Test(bytes, lose_no_part_of_an_archive_silently)
+{
+    write_file("a.csv", "a,x,1\n");
+    write_file("b.csv", "b,y,2\n");
+    write_file("README", "Ratings.\n");
+    succeed("zip -q two.zip a.csv b.csv && zip -q one.zip README a.csv");
+    expect_failure("cofi convert - -o data < two.zip", 1, "several files");
+    cr_assert_str_eq(stored("- < one.zip"), "a,x,1 ");
+
+    succeed("bzip2 -c a.csv > first && bzip2 -c b.csv > second && cat first second > both");
+    cr_assert_str_eq(stored("both"), "a,x,1 b,y,2 ");
+    succeed("{ cat first; head -c 5 second; } > cut && { cat first; echo; cat second; } > damaged");
+    expect_failure("cofi convert cut -o other", 1, "truncated or corrupt");
+    expect_failure("cofi convert damaged -o other", 1, "truncated or corrupt");
+}
+
+Test(bytes, pass_over_zeros_after_gzip)
+{
+    succeed("{ echo a,x,1 | gzip; head -c 700 /dev/zero; } > padded");
+    cr_assert_str_eq(stored("padded"), "a,x,1 ");
+}

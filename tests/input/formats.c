@@ -84,3 +84,27 @@ Test(formats, matlab_has_items_by_users_and_r_says_what_is_rated)
         expect_shape(3, 2);
     }
 }
+
+Test(formats, matlab_is_refused_when_it_is_cut_or_damaged)
+{
+    enum { SIDE = 100 };
+    static double cells[SIDE * SIDE];
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        cells[i] = (double)(1 + random_at(0, i) % 5);
+    for (int compresses = 0; compresses <= 1; compresses++) {
+        mat_t *file = Mat_CreateVer("r.mat", NULL, MAT_FT_MAT5);
+        for (int i = 0; i < 2; i++) {
+            matvar_t *variable = Mat_VarCreate(i ? "Y" : "R", MAT_C_DOUBLE, MAT_T_DOUBLE, 2,
+                                               (size_t[]){SIDE, SIDE}, cells, 0);
+            Mat_VarWrite(file, variable, compresses ? MAT_COMPRESSION_ZLIB : MAT_COMPRESSION_NONE);
+            Mat_VarFree(variable);
+        }
+        Mat_Close(file);
+        succeed("cofi convert r.mat -o data --force && head -c -40 r.mat > cut.mat");
+        expect_failure("cofi convert cut.mat -o other", 1, "truncated or corrupt");
+    }
+    flip_byte("r.mat", -2000);
+    expect_failure("cofi convert r.mat -o other", 1, "truncated or corrupt");
+    write_file("text.mat", "# Created by Octave 8.4.0\n# name: Y\n# type: sparse matrix\n1 1 5\n");
+    expect_failure("cofi convert text.mat -o other", 1, "save -v7");
+}

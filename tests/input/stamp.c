@@ -5,7 +5,7 @@
 
 static double parse(const char *text)
 {
-    return time_parse((cofi_text){text, strlen(text)});
+    return time_parse((cofi_text){text, strlen(text)}, ORDER_UNKNOWN);
 }
 
 Test(stamp, reads_dates_as_gmtime_writes_them)
@@ -31,12 +31,22 @@ Test(stamp, reads_zones_fractions_and_numbers_and_nothing_ambiguous)
                                 "1970/1/2 00:00",
                                 "1970-01-02 05:30:00+05:30",
                                 "1970-01-01T19:00:00.000-0500",
-                                "1970-01-02 00:00:00 UTC"};
+                                "1970-01-02 00:00:00 UTC",
+                                "1970-01-02 00:00:00 +0000 UTC",
+                                "1970-01-02t00:00:00z",
+                                "19700102T000000Z",
+                                "02.01.1970",
+                                "2 Jan 1970",
+                                "02-JAN-1970 00:00",
+                                "January 2, 1970",
+                                "1/1/1970 7:00 PM -05:00",
+                                "1970-01-02 12:00 am"};
     for (size_t i = 0; i < COUNT_OF(same); i++)
         cr_expect_eq(parse(same[i]), 86400, "%s", same[i]);
     cr_expect_eq(parse("1700000000500"), 1700000000.5);
-    const char *const unreadable[] = {"", "yesterday", "01/02/2024", "2024-13-01",
-                                      "2024-01-02 3:00 PM"};
+    const char *const unreadable[] = {"",           "yesterday",          "01/02/2024",
+                                      "2024-13-01", "2024-02-31",         "2023-02-29",
+                                      "13/13/2024", "2024-01-02 15:00 PM"};
     for (size_t i = 0; i < COUNT_OF(unreadable); i++)
         cr_expect(isnan(parse(unreadable[i])), "%s", unreadable[i]);
 }

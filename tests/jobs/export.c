@@ -250,7 +250,7 @@ Test(export_model, gives_back_ids_that_a_spreadsheet_would_run)
             "cut -d, -f1,3- again/item_factors.csv | cmp - given");
 }
 
-Test(export_model, leaves_the_ids_of_another_table_as_they_are)
+Test(export_model, matches_an_id_that_looks_guarded_in_another_table)
 {
     write_file("r.csv", "a,'=x,1\n");
     write_file("features.csv", "item,size\n'=x,2\n");

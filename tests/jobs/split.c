@@ -67,7 +67,7 @@ Test(split, tests_exactly_the_fraction_although_pairs_repeat)
 
 Test(split, passes_over_a_pair_that_has_too_many_rows)
 {
-    succeed("{ yes a,x,5 | head -n 900; seq 100 | sed 's/$/,y,1/'; } > r.csv");
+    succeed("{ seq 900 | sed 's/.*/a,x,5/'; seq 100 | sed 's/$/,y,1/'; } > r.csv");
     for (int seed = 0; seed < 5; seed++)
         cr_assert_eq(json_figure(succeed(SPLIT "r.csv --json --seed %d", seed), "test"), 100);
     cr_assert_eq(figure("--test-fraction 0.4", "test"), 100);
@@ -75,7 +75,7 @@ Test(split, passes_over_a_pair_that_has_too_many_rows)
 
 Test(split, keeps_a_lone_pair_on_the_nearer_side)
 {
-    succeed("yes a,x,5 | head -n 10 > r.csv");
+    succeed("seq 10 | sed 's/.*/a,x,5/' > r.csv");
     assert_contains(run(SPLIT "r.csv --test-fraction 0.5")->err, "the test set is empty");
     cr_assert_str_eq(succeed("cat b"), "user,item,rating\n");
     cr_assert_eq(figure("--test-fraction 0.5", "train"), 10);

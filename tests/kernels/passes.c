@@ -187,14 +187,20 @@ static void reference_gradient(void)
     }
 }
 
+/* Unlike fmax, this lets a NaN through, to fail the test. */
+static double worse(double a, double b)
+{
+    return a > b || isnan(a) ? a : b;
+}
+
 /* The padding counts too: it must stay zero. */
 static double largest_difference(const side_rows *side)
 {
     double largest = 0;
     for (size_t row = 0; row < ROWS; row++) {
-        largest = fmax(largest, fabs(side->terms[row].bias - side->bias[row]));
+        largest = worse(largest, fabs(side->terms[row].bias - side->bias[row]));
         for (size_t k = 0; k < p.stride; k++)
-            largest = fmax(largest, fabs(side->rows[row * p.stride + k] - side->factors[row][k]));
+            largest = worse(largest, fabs(side->rows[row * p.stride + k] - side->factors[row][k]));
     }
     return largest;
 }
@@ -233,15 +239,15 @@ static void check_gradient(const kernels *kernels)
     double squares = run_kernel(kernels, PASS_GRADIENT).of[SUM_RR];
     cr_assert_float_eq(squares, squares_along(0), 1e-5 * squares, "rank %d", p.rank);
     reference_gradient();
-    cr_assert_lt(fmax(largest_difference(&p.other_users), largest_difference(&p.other_items)), 1e-4,
-                 "rank %d", p.rank);
+    cr_assert_lt(worse(largest_difference(&p.other_users), largest_difference(&p.other_items)),
+                 1e-4, "rank %d", p.rank);
 }
 
 static void check_descent(const kernels *kernels)
 {
     double squares = run_kernel(kernels, PASS_DESCENT).of[SUM_RR], expected = reference_descent();
     cr_assert_float_eq(squares, expected, 1e-5 * expected, "rank %d", p.rank);
-    cr_assert_lt(fmax(largest_difference(&p.users), largest_difference(&p.items)), 1e-5, "rank %d",
+    cr_assert_lt(worse(largest_difference(&p.users), largest_difference(&p.items)), 1e-5, "rank %d",
                  p.rank);
 }
 

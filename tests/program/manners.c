@@ -50,7 +50,7 @@ Test(manners, a_pipe_gets_csv_and_a_terminal_gets_tables_and_a_bar)
 Test(manners, ids_stay_text_in_every_format)
 {
     write_file("r.csv", "\"a,\"\"b\",=1+1,1\n\033[2Jc,caf\xE9,1\n-7,caf\xC3\xA9,1\n");
-    succeed("cofi train r.csv -o m");
+    succeed("cofi train r.csv -o m --values ratings");
     cr_assert_str_eq(succeed("cofi predict m r.csv"), "user,item,prediction\n"
                                                       "\"a,\"\"b\",\"'=1+1\",1.000000\n"
                                                       "\"\033[2Jc\",caf\xE9,1.000000\n"

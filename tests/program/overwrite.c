@@ -67,3 +67,11 @@ Test(overwrite, no_command_writes_over_a_file_of_a_store_or_a_model)
     succeed(CONTENTS " | cmp - before");
     succeed("cofi info m -o m/notes.csv && cofi info m -o set/manifest.json && cofi verify m");
 }
+
+Test(overwrite, appends_to_a_log_that_standard_output_names)
+{
+    write_file("r.csv", "a,x,1\n");
+    write_file("log", "earlier\n");
+    succeed("cofi convert r.csv -o data && cofi export data -o /dev/stdout >> log");
+    cr_assert_str_eq(succeed("cat log"), "earlier\nuser,item,rating\na,x,1\n");
+}

@@ -108,7 +108,7 @@ static void make_old_and_new(int period)
 {
     make_ratings("r.csv", 3000, 800, 60000);
     succeed("awk -F, -v OFS=, 'NR == 1 { next } { n = NR %% %d } n > 0 { print > \"old.csv\" } "
-            "n == 1 { $3 = 9 } n == 2 { $1 = \"u\" $1 } n == 3 { $2 = \"i\" $2 } n < 4 { print }' "
+            "n == 1 { $3 = 6 } n == 2 { $1 = \"u\" $1 } n == 3 { $2 = \"i\" $2 } n < 4 { print }' "
             "r.csv > new.csv && echo '1,1,?' >> new.csv && cofi train old.csv -o m" BRIEFLY,
             period);
 }

@@ -34,8 +34,9 @@ Test(repeats, average_exactly_enough_over_more_rows_than_a_bucket_holds)
     cr_assert_float_eq(
         json_figure(succeed("cofi convert r.csv -o data --force --duplicates mean --json"), "mean"),
         2.5, 1e-6);
-    succeed("yes a,x,1 | head -n 17000000 | cofi convert - -o data --force --duplicates sum --json "
-            "| grep -q '\"max\": 17000000'");
+    succeed(
+        "head -n 17000000 <(yes a,x,1) | cofi convert - -o data --force --duplicates sum --json "
+        "| grep -q '\"max\": 17000000'");
 }
 
 Test(repeats, need_a_readable_time_only_when_it_decides)
@@ -43,7 +44,7 @@ Test(repeats, need_a_readable_time_only_when_it_decides)
     write_file("r.csv", "user,item,rating,time\na,x,1,soon\nb,x,2,\nb,x,2,5\n");
     cr_assert_str_eq(stored("r.csv"), "a,x,1 b,x,2 ");
     expect_failure("echo a,x,3,7 >> r.csv; cofi convert r.csv -o x", 1,
-                   "r.csv:2: the time is neither");
+                   "r.csv:2: the time cannot be read");
 }
 
 Test(repeats, take_eight_digits_for_a_date_only_among_dates)

@@ -71,8 +71,8 @@ static pid_t spawn(const char *format, va_list arguments)
     char command[4096] = "exec <&- </dev/null >.out-$$ 2>.err-$$; ";
     vsnprintf(command + strlen(command), sizeof command - strlen(command), format, arguments);
     pid_t process = 0;
-    cr_assert_eq(posix_spawnp(&process, "bash", NULL, NULL, (char *[]){"bash", "-c", command, NULL},
-                              environ),
+    cr_assert_eq(posix_spawnp(&process, "bash", NULL, NULL,
+                              (char *[]){"bash", "-o", "pipefail", "-c", command, NULL}, environ),
                  0);
     return process;
 }

@@ -29,7 +29,7 @@ Test(implicit, is_the_default_for_interactions_and_counts_alone)
     cr_assert_str_eq(solver_of("printf 'user,item,plays\\na,x,3\\nb,y,1\\n'"), "ials\n");
     cr_assert_str_eq(solver_of("seq 300 | awk '{ print $1 \",x,\" int(300 / $1) }'"), "ials\n");
     cr_assert_str_eq(solver_of("seq 300 | awk '{ print $1 \",x,\" $1 % 101 }'"), "sgd\n");
-    cr_assert_str_eq(solver_of("printf 'a,x,1\\nb,y,1\\n'"), "sgd\n");
+    cr_assert_str_eq(solver_of("printf 'a,x,1\\nb,y,1\\n'"), "ials\n");
     assert_contains(run("printf 'a,x\\n' | cofi train - -o m --force")->err, "the solver is ials");
     expect_failure("echo a,x,4 | cofi train - -o m --force --confidence 2", 0,
                    "--confidence is for implicit feedback, so the solver is ials");

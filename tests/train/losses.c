@@ -33,8 +33,8 @@ Test(losses, logistic_predicts_the_same_chances_from_either_coding)
     cr_assert_float_eq(losses[0], losses[1], 1e-5);
     assert_contains(succeed("cofi train r.csv -o warm -q --init m && cofi info warm"),
                     ",logistic,");
-    expect_failure("echo 1,1,5 | cofi eval m -", 1, "likes and dislikes");
-    expect_failure("echo 1,5 | cofi recommend m --ratings -", 1, "likes and dislikes");
+    expect_failure("echo 1,1,5 | cofi eval m -", 1, "off the scale");
+    expect_failure("echo 1,5 | cofi recommend m --ratings -", 1, "off the scale");
 }
 
 /* Folding in minimises what training does, so the two agree on a user of the training set. */

@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 SUITE(resume);
 
@@ -78,4 +79,13 @@ Test(resume, shows_the_old_model_until_a_forced_run_is_complete)
     succeed("cofi resume m");
     assert_digest("m", digest_of("new"));
     cr_assert_str_eq(succeed("ls m | wc -l"), "7\n");
+}
+
+Test(resume, keeps_the_interval_between_checkpoints)
+{
+    make_ratings("r.csv", 50, 20, 300);
+    succeed("cofi train r.csv -o m -q --epochs 2 --checkpoint-every 0");
+    const char *commits =
+        run("FAULT='log 0' cofi-faulty resume m -q --epochs 12 2>&1 | grep -c ^rename")->out;
+    cr_assert_geq(strtol(commits, NULL, 10), 10);
 }

@@ -47,7 +47,7 @@ Test(sgd, gives_the_same_model_on_any_threads_and_budget)
 Test(sgd, predicts_the_one_rating_of_data_without_spread)
 {
     write_file("r.csv", "a,x,1\nb,y,1\na,y,1\n");
-    expect_failure("cofi train r.csv -o m", 0, "implicit");
+    expect_failure("cofi train r.csv -o m --values ratings", 0, "implicit");
     cr_assert_str_eq(succeed("echo b,x | cofi predict m -"),
                      "user,item,prediction\nb,x,1.000000\n");
 }

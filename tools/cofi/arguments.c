@@ -206,6 +206,8 @@ static void add_reading(command_line *line, cofi_input *input)
          "likewise, or none to count each row as 1"},
         {"time-column", "COLUMN", OPTION_TEXT, &input->time_column,
          "likewise, or none; it orders repeats of a pair"},
+        {"time-format", "FORMAT", OPTION_TEXT, &input->time_format,
+         "the order of day and month, such as %d/%m/%Y (as the dates show)"},
         {"separator", "SEP", OPTION_TEXT, &input->separator, "one character, ::, tab or space"},
         {"encoding", "NAME", OPTION_TEXT, &input->encoding,
          "such as latin1 (UTF-8, or UTF-16 with its mark)"},
@@ -221,6 +223,8 @@ static void add_reading(command_line *line, cofi_input *input)
     const option storing[] = {
         {"duplicates", "latest|mean|sum|error", OPTION_CHOICE, &input->duplicates,
          "for a pair that is rated again (latest; sum for counts)", cofi_duplicates_names()},
+        {"values", "ratings|counts", OPTION_CHOICE, &input->values,
+         "what the values are (by their column's name and spread)", cofi_values_names()},
         {"names", "FILE", OPTION_TEXT, &input->names, "item ids and their titles"},
         {0},
     };

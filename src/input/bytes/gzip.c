@@ -31,6 +31,12 @@ static ssize_t read_gzip(stream *self, char *bytes, size_t size, cofi_error *err
             state->next_in = (Bytef *)source->input;
             state->avail_in = (uInt)count;
         }
+        /* Tapes and some tools pad the file with zeros. */
+        if (source->between_members && *state->next_in == 0) {
+            state->next_in++;
+            state->avail_in--;
+            continue;
+        }
         int result = inflate(state, Z_NO_FLUSH);
         source->between_members = result == Z_STREAM_END;
         if (source->between_members)

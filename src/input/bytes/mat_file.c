@@ -6,6 +6,7 @@
 
 #include "base/arithmetic.h"
 #include "base/memory.h"
+#include "input/bytes/mat_check.h"
 
 #include <dlfcn.h>
 #include <matio.h>
@@ -56,8 +57,11 @@ mat_file *mat_file_open(const char *path, const char *name, size_t room, cofi_er
     if (load_matio(&file->matio, error) &&
         ((file->handle = file->matio.open(path, MAT_ACC_RDONLY)) ||
          fail(error, COFI_BAD_INPUT,
-              "%s is a MATLAB file that is corrupt, or is not given by its path", name)))
-        return file;
+              "%s is a MATLAB file that is corrupt, or is not given by its path", name))) {
+        if (mat_check(path, name, error))
+            return file;
+        file->matio.close(file->handle);
+    }
     free(file);
     return NULL;
 }

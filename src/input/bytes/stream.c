@@ -69,6 +69,12 @@ stream *stream_open(const stream_request *request, cofi_error *error)
              (has_at(bytes, 0, "BZh") && has_at(bytes, 4, "1AY&SY")))
         bytes = peek(archive_stream(bytes, request->member, error), error);
 
+    if (has_at(bytes, 0, "# Created by Oct")) {
+        error_set(error, COFI_BAD_INPUT, "%s is in Octave's text format: write it with save -v7",
+                  request->name);
+        stream_close(bytes);
+        return NULL;
+    }
     const char *encoding =
         has_at(bytes, 0, "\xFF\xFE") || has_at(bytes, 0, "\xFE\xFF") ? "UTF-16" : request->encoding;
     return bytes && encoding ? text_stream(bytes, encoding, error) : bytes;

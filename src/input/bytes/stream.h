@@ -27,7 +27,7 @@ struct stream {
 
 typedef struct {
     const char *path;     /* "-" is standard input */
-    const char *member;   /* of a zip; NULL is its first file */
+    const char *member;   /* of a zip; NULL is its only file of data */
     const char *encoding; /* NULL leaves the bytes as they are, unless they have UTF-16's mark */
     const char *name;
     const job *job;
@@ -51,6 +51,9 @@ stream *gzip_stream(stream *inner, cofi_error *error);
 stream *archive_stream(stream *inner, const char *member, cofi_error *error);
 stream *text_stream(stream *inner, const char *encoding, cofi_error *error);
 stream *matlab_stream(const stream_request *request, cofi_error *error); /* as Matrix Market text */
+
+/* Of a file in a zip or a folder: it is neither hidden nor a README. */
+bool name_may_be_data(const char *path);
 
 /* Appends the name of each file in a zip, each ending in a zero. */
 bool zip_list(const char *path, buffer *names, cofi_error *error);

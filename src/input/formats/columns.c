@@ -5,10 +5,9 @@
 #include "input/rating.h"
 #include "input/stamp.h"
 
-#include <ctype.h>
 #include <stdio.h>
 
-static const char index_names[] = " index unnamed0 unnamed01 id ", never_ratings[] = " year age ";
+static const char index_names[] = " index unnamed0 unnamed01 id ";
 
 cofi_text columns_value_name(const layout *layout)
 {
@@ -16,8 +15,8 @@ cofi_text columns_value_name(const layout *layout)
     if (!header || layout->input->wide)
         return usual;
     cofi_text name = header[layout->column[RATING_COLUMN]];
-    bool kept = name.size && name.size < HEADING_BYTES && isalpha((unsigned char)*name.bytes) &&
-                !name_is_sure(name, RATING_COLUMN) && !name_is_among(name, never_ratings);
+    bool kept = name.size && name.size < HEADING_BYTES && ascii_is_letter(*name.bytes) &&
+                !name_is_sure(name, RATING_COLUMN) && !name_rules_out_ratings(name);
     for (int role = 0; role < ROLES; role++)
         kept &= role == RATING_COLUMN || !name_suits(name, role);
     return kept ? name : usual;
@@ -107,7 +106,7 @@ static bool is_candidate(const choice *choice, size_t column, int role)
     cofi_text name = choice->header[column];
     bool is_index = column + SIDES < choice->layout->width && name_is_among(name, index_names);
     return name.size && !is_index && !name_suits(name, TIME_COLUMN) &&
-           !(role == RATING_COLUMN ? name_is_among(name, never_ratings)
+           !(role == RATING_COLUMN ? name_rules_out_ratings(name)
                                    : name_suits(name, RATING_COLUMN));
 }
 
@@ -127,6 +126,11 @@ static bool has_named_rating(const choice *choice)
     return named;
 }
 
+static bool is_date(cofi_text text)
+{
+    return !is_number(text) && looks_like_time(text);
+}
+
 static bool choose_id_by_position(choice *choice, int role, cofi_error *error)
 {
     size_t column = next_candidate(choice, 0, role);
@@ -135,6 +139,11 @@ static bool choose_id_by_position(choice *choice, int role, cofi_error *error)
             error, COFI_BAD_INPUT,
             "%s has no %s column: a row is user,item,rating (--separator names what divides them)",
             choice->name, role_name(role));
+
+    if (holds(choice, column, is_date))
+        return fail(error, COFI_BAD_INPUT,
+                    "%s: column %zu holds times, and not %s ids (--%s-column says which does)",
+                    choice->name, column + 1, role_name(role), role_name(role));
 
     /* Under a header that does not name it, position decides only where no column is left over. */
     int open_roles = !choice->settled[USERS] + !choice->settled[ITEMS] + !has_named_rating(choice),
@@ -161,6 +170,14 @@ static bool lacks_user(const choice *choice)
     return true;
 }
 
+/* No scale of ratings is this large, and a count seldom is. */
+static bool looks_like_id(cofi_text text)
+{
+    float value;
+    return rating_parse(text, true, &value) == RATING_GIVEN && value >= 1e5F &&
+           !memchr(text.bytes, '.', text.size) && text.size >= 6;
+}
+
 /* With no column left, each row is one interaction. */
 static bool choose_rating_by_position(choice *choice, cofi_error *error)
 {
@@ -176,6 +193,11 @@ static bool choose_rating_by_position(choice *choice, cofi_error *error)
         return fail(error, COFI_BAD_INPUT,
                     "%s: column %zu looks like times, not ratings (--rating-column none counts "
                     "each row as one interaction, and --rating-column N names the ratings)",
+                    choice->name, column + 1);
+    if (!choice->header && rival != NO_COLUMN && holds(choice, column, looks_like_id))
+        return fail(error, COFI_BAD_INPUT,
+                    "%s: column %zu looks like ids, not ratings (--rating-column none counts each "
+                    "row as one interaction, and --rating-column N names the ratings)",
                     choice->name, column + 1);
     return settle(choice, RATING_COLUMN, column);
 }
@@ -215,6 +237,21 @@ static void choose_time_by_content(choice *choice)
          column++)
         if (!is_taken(choice, column) && may_be_time(choice, column))
             settle(choice, TIME_COLUMN, column);
+}
+
+/* From --time-format, or else from the dates at the start of the input. */
+static bool choose_date_order(const choice *choice, cofi_text start, cofi_error *error)
+{
+    layout *layout = choice->layout;
+    const char *format = layout->input->time_format;
+    if (format)
+        return (layout->date_order = date_order_named(format)) != ORDER_UNKNOWN ||
+               fail(error, COFI_BAD_ARGUMENT,
+                    "--time-format gives the order of the day and the month, as %%d/%%m/%%Y does");
+    size_t column = layout->column[TIME_COLUMN];
+    if (column != NO_COLUMN && holds(choice, column, is_date))
+        layout->date_order = date_order_in(start);
+    return true;
 }
 
 static void describe(const choice *choice)
@@ -262,5 +299,5 @@ bool columns_choose(layout *layout, const beginning *start, cofi_error *error)
         choice.header && values != NO_COLUMN && name_says_counts(choice.header[values]);
     choose_time_by_content(&choice);
     describe(&choice);
-    return check_for_thousands(&choice, error);
+    return choose_date_order(&choice, start->text, error) && check_for_thousands(&choice, error);
 }

@@ -1,4 +1,5 @@
 /* A row for each rating, with or without a header. */
+#include "base/format.h"
 #include "input/formats/columns.h"
 #include "input/parser.h"
 
@@ -38,6 +39,12 @@ static size_t least_width(const layout *layout, const cells *first)
     return width;
 }
 
+/* Ids that cofi has guarded from spreadsheets read back as they were. */
+PARSER_INLINE cofi_text id_in(cofi_text cell)
+{
+    return *cell.bytes == '\'' ? csv_without_guard(cell) : cell;
+}
+
 PARSER_INLINE bool take_row(parser *parser, const layout *layout, const cofi_text *user,
                             const char lead[2], cofi_error *error)
 {
@@ -51,7 +58,7 @@ PARSER_INLINE bool take_row(parser *parser, const layout *layout, const cofi_tex
         return cells_are_blank(row, 0) || cells_refuse_width(row, layout->width, error);
     if (layout->column[RATING_COLUMN] == NO_COLUMN && repeats_header(row, layout))
         return true;
-    return parser_add(parser, layout, *user, *cell_of(parser, layout, ITEMS),
+    return parser_add(parser, layout, id_in(*user), id_in(*cell_of(parser, layout, ITEMS)),
                       cell_of(parser, layout, RATING_COLUMN), cell_of(parser, layout, TIME_COLUMN),
                       error) ||
            (error->status == COFI_BAD_INPUT &&

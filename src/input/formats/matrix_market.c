@@ -4,13 +4,12 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <strings.h>
 
 static const char banner[] = "%%MatrixMarket";
 
 bool is_matrix_market(cofi_text text)
 {
-    return strncasecmp(text.bytes, banner, strlen(banner)) == 0;
+    return text_starts_with_word(text, banner);
 }
 
 static bool parse_whole(cofi_text cell, uint64_t *number)

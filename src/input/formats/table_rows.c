@@ -46,7 +46,7 @@ PARSER_INLINE bool add_row(parser *parser, const layout *layout, row_run *rows, 
     const value_run *ratings = &rows->of[RATING_COLUMN], *times = &rows->of[TIME_COLUMN];
     float rating = ratings->column ? (float)run_number(ratings, i) + 0.0F : 1; /* never -0 */
     if (!rows->ids[USERS].hashes.values[i].natural || !rows->ids[ITEMS].hashes.values[i].natural ||
-        !(fabsf(rating) <= LARGEST_RATING) || rating == layout->missing)
+        !rating_is_within(layout->range, rating) || rating == layout->missing)
         return add_as_text(parser, layout, rows, i, error);
 
     id_slot *user = id_run_slot(&rows->ids[USERS], i, error),
@@ -54,6 +54,7 @@ PARSER_INLINE bool add_row(parser *parser, const layout *layout, row_run *rows, 
     stamped_entry *added = item ? buffer_extend(&parser->entries, sizeof *added, error) : NULL;
     if (!added)
         return false;
+    largest_add(&parser->report.largest, rating, (origin){.line = parser->report.lines});
     double time = run_number(times, i);
     added->entry.of[layout->input->transpose] = parser_count(parser, user);
     added->entry.of[!layout->input->transpose] = parser_count(parser, item);

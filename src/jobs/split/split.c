@@ -67,7 +67,8 @@ static bool check_options(split *split, cofi_error *error)
         return true;
     if (options->by != COFI_SPLIT_TIME)
         return fail(error, COFI_BAD_ARGUMENT, "--after goes with --by time");
-    split->after = time_parse_any((cofi_text){options->after, strlen(options->after)});
+    split->after =
+        time_parse_any((cofi_text){options->after, strlen(options->after)}, ORDER_UNKNOWN);
     return !isnan(split->after) ||
            fail(error, COFI_BAD_ARGUMENT,
                 "--after takes a number or a date such as 2024-01-31, not \"%s\"", options->after);

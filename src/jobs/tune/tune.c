@@ -47,7 +47,8 @@ static bool check_options(cofi_tune_options *options, cofi_error *error)
     if (options->settings.holdout > 0 || options->settings.patience ||
         options->settings.freeze != COFI_FREEZE_NONE)
         return fail(error, COFI_BAD_ARGUMENT, "tuning takes no --holdout, --patience or --freeze");
-    return settings_check(&options->settings, error);
+    return settings_check(&options->settings, error) &&
+           kernel_check(options->settings.kernel, error);
 }
 
 static bool measure(search *search, candidate *candidate, cofi_error *error)

@@ -18,6 +18,7 @@ typedef struct {
     run_record parent;
     given_rows rows; /* the parent's, with its store */
     bool is_in_place;
+    bool is_pending; /* the parent has an unfinished run that will replace it */
 
     /* What the output holds, when it comes from this parent and may be this very update. */
     run_record earlier;
@@ -49,6 +50,15 @@ static bool is_same_file(const file *a, const file *b)
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+/* A new run would drop the stopped one, with the ratings that it merged and the ids that it erased.
+ */
+static bool refuse_pending(const update *update, cofi_error *error)
+{
+    return fail(error, COFI_EXISTS,
+                "%s has a run that was stopped: cofi resume %s finishes it first", update->path,
+                update->path);
+}
+
 static bool open_parent(void *context, const file *folder, folder_kind kind, json_t *body,
                         cofi_error *error)
 {
@@ -62,6 +72,10 @@ static bool open_parent(void *context, const file *folder, folder_kind kind, jso
                     folder->path, folder->path);
     update->parent = record.current;
     update->is_in_place = is_same_file(folder, folder_file(update->training.folder));
+    update->is_pending = run_exists(&record.next);
+    if (update->is_pending && !(update->is_in_place && run_is_update(&record.next)))
+        return refuse_pending(update, error);
+    folder_keep_as_private_as(update->training.folder, update->path);
     return given_rows_open(&update->rows, update->path, ITEMS, &update->training.job, error) &&
            (manifest_is_current(folder, body) ||
             fail(error, COFI_EXISTS, "%s is being replaced", folder->path));
@@ -72,7 +86,7 @@ static bool make_room(update *update, cofi_error *error)
     const folder *folder = update->training.folder;
     json_t *manifest = folder_manifest(folder);
     model_record found;
-    if (!update->options->force && manifest &&
+    if ((!update->options->force || update->is_pending) && manifest &&
         model_record_from_json(folder_file(folder), FOLDER_MODEL, manifest, &found, error)) {
         const run_record *last = run_exists(&found.next) ? &found.next : &found.current;
         if (strcmp(last->update.parent, update->parent.checkpoints[NEWEST].digest) == 0)
@@ -117,10 +131,12 @@ static bool merge(update *update, cofi_error *error)
 static bool check_repeat(const update *update, cofi_error *error)
 {
     const run_record *run = update->training.run, *earlier = &update->earlier;
-    return (store_is_same(&run->store, &earlier->store) &&
-            run->first_plan == earlier->first_plan) ||
-           fail(error, COFI_EXISTS, "%s already holds another update of %s (--force replaces it)",
-                folder_file(update->training.folder)->path, update->path);
+    if (store_is_same(&run->store, &earlier->store) && run->first_plan == earlier->first_plan)
+        return true;
+    return update->is_pending ? refuse_pending(update, error)
+                              : fail(error, COFI_EXISTS,
+                                     "%s already holds another update of %s (--force replaces it)",
+                                     folder_file(update->training.folder)->path, update->path);
 }
 
 /* With nothing to learn, the next model has the parent's very factors. */

@@ -47,8 +47,10 @@ void update_plan(run_record *run, const run_record *parent, uint64_t added, int 
 {
     cofi_settings *settings = &run->settings;
     *settings = parent->settings;
-    settings->learning_rate =
-        ldexp(settings->learning_rate, -parent->checkpoints[NEWEST].state.halvings);
+    /* What made an update diverge was in its own ratings or its start, and does not last. */
+    if (!run_is_update(parent))
+        settings->learning_rate =
+            ldexp(settings->learning_rate, -parent->checkpoints[NEWEST].state.halvings);
     settings->holdout = 0;
     settings->patience = settings->fold = 0;
     if (!kernels_get(settings->kernel))

@@ -48,6 +48,7 @@ class Reading(Runtime, total=False):
     item_column: str | int | None
     rating_column: str | int | None
     time_column: str | int | None
+    time_format: str | None
     separator: str | None
     encoding: str | None
     missing: str | float | None
@@ -58,6 +59,7 @@ class Reading(Runtime, total=False):
 
 
 class Storing(Reading, total=False):
+    values: Literal["ratings", "counts"] | None
     duplicates: Literal["latest", "mean", "sum", "error"] | None
     names: StrPath | None
 

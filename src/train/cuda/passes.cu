@@ -169,6 +169,7 @@ static cudaError_t start(const card_launch &launch, cudaStream_t stream)
         return status;
     uint32_t useful = KIND == PASS_DESCENT ? 1 + launch.chunks / CHUNKS_PER_GROUP : launch.chunks;
     uint32_t groups = min(useful, uint32_t(resident_blocks) * (BLOCK_THREADS / THREADS));
+    cudaGetLastError(); /* forgets any earlier error, which has been reported */
     kernel<<<(groups * THREADS + BLOCK_THREADS - 1) / BLOCK_THREADS, BLOCK_THREADS, 0, stream>>>(
         launch, groups);
     return cudaGetLastError();
