@@ -8,7 +8,6 @@
 typedef struct {
     side side; /* of the ids; the caller sets it, and a header may change it */
     size_t id, width;
-
     bool skipped[SAMPLE_COLUMNS]; /* the ids, text, biases and row numbers */
 } feature_columns;
 

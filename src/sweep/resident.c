@@ -63,7 +63,7 @@ static void empty_bundle(resident *sweep, bundle *bundle)
 {
     const row_task *task = sweep->task;
     const segment *segments[BUNDLE_ROWS];
-    for (size_t i = 0; i < bundle->count; i++)
+    for (size_t i = 0; i < BUNDLE_ROWS; i++)
         segments[i] = &bundle->segments[i];
     while (bundle->count > 0) {
         for (size_t i = 0; i < bundle->count; i++)

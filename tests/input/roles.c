@@ -13,8 +13,7 @@ Test(roles, takes_no_order_price_or_event_for_a_rating)
     const char *const files[] = {
         "order_id,customer_id,product_id\n71,a,x\n72,a,x\n72,b,y\n",
         "customer,product,unitPrice\na,x,9.5\na,x,9.5\nb,y,120\n",
-        "timestamp,visitorid,event,itemid,transactionid\n1700000000,a,view,x,\n"
-        "1700000001,a,buy,x,8\n1700000002,b,view,y,\n",
+        "ts,visitorid,event,itemid,transactionid\n1,a,view,x,\n2,a,buy,x,8\n3,b,view,y,\n",
         "USER_ID,ITEM_ID,EVENT_TYPE\na,x,click\na,x,watch\nb,y,click\n",
         "user,item,rating\na,x,1\na,x,1\nb,y,1\n"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
