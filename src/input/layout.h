@@ -64,6 +64,7 @@ struct layout {
     uint64_t declared[SIDES], declared_rows; /* of a matrix */
     size_t piece_rows;                       /* of a table in memory; 0 for text */
     bool mirrored;
+    bool rows_are_users;      /* of a wide table, as its corner cell says */
     char item[CARRIED_BYTES]; /* Netflix: whose ratings the next piece starts with */
 };
 

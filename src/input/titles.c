@@ -26,13 +26,19 @@ static bool is_year(cofi_text cell)
 static title_columns named_columns(const cells *row)
 {
     title_columns found = {NO_COLUMN, NO_COLUMN};
+    bool is_header = false;
     for (size_t i = row_has_number(row) ? 0 : smaller(row->count, row->capacity); i-- > 0;) {
         cofi_text name = row->cell[i];
         if (name_is_among(name, " title name movietitle booktitle productname itemname "))
             found.title = i;
-        else if (name_is(name, "id") || name_is_known(&(cofi_input){0}, name))
+        else if (name_is(name, "id") || name_suits(name, ITEMS) || name_suits(name, USERS))
             found.id = i;
+        else
+            is_header |= name_is_known(&(cofi_input){0}, name);
     }
+    /* A rating or a time shows that this is a header, but is not the id. */
+    if (is_header && found.id == NO_COLUMN)
+        found.id = found.title == 0;
     return found;
 }
 

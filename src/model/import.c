@@ -66,8 +66,14 @@ bool given_rows_settle(const given_rows *given, cofi_settings *settings, cofi_er
     if (given->model && settings->solver == COFI_SOLVER_USUAL &&
         solver_is(&given->model->settings, IMPLICIT))
         settings->solver = given->model->settings.solver;
-    if (given->model && given->model->settings.loss == COFI_LOSS_LOGISTIC)
+    if (given->model && given->model->settings.loss == COFI_LOSS_LOGISTIC) {
+        if (settings->loss == COFI_LOSS_ABSOLUTE)
+            return fail(
+                error, COFI_BAD_ARGUMENT,
+                "--loss absolute cannot start from %s, which was trained with the logistic loss",
+                given->path);
         settings->loss = COFI_LOSS_LOGISTIC;
+    }
     if (settings->rank == 0)
         settings->rank = given->shape.rank;
     return settings->rank == given->shape.rank ||

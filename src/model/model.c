@@ -26,7 +26,6 @@ static bool open_current(void *context, const file *folder, folder_kind kind, js
     pack_close(model->validation);
     model->validation = NULL;
     model->settings = run->settings;
-    model->info = model_record_describe(&record);
     model->store = store_open(folder, &run->store, error);
     if (!model->store ||
         (run->validation.file[0] &&
@@ -34,6 +33,8 @@ static bool open_current(void *context, const file *folder, folder_kind kind, js
         !(model->factors =
               checkpoint_open(folder, body, run, model->store, &opening->job, &which, error)))
         return false;
+    record.current.checkpoints[NEWEST] = run->checkpoints[which];
+    model->info = model_record_describe(&record);
     if (!run_is_complete(run))
         job_notice(&opening->job,
                    "%s is unfinished: using its checkpoint, with %d of %d epochs done",

@@ -19,7 +19,7 @@ typedef struct {
     const store *base; /* when it has titles */
     row_notes *notes;
     size_t batch_bytes;
-    uint64_t unmatched;
+    uint64_t matched, unmatched;
     char first_unmatched[48];
 
     /* The batch under way. */
@@ -39,6 +39,7 @@ static bool place_batch(titling *titling, cofi_error *error)
         const char *bytes = (const char *)titling->titles.data + at;
         memcpy(&head, bytes, sizeof head);
         cofi_text id = dictionary_id(&titling->ids, head.number);
+        titling->matched += places[head.number] != NOWHERE;
         if (places[head.number] != NOWHERE)
             ok = row_notes_add(titling->notes, places[head.number],
                                (cofi_text){bytes + sizeof head, head.size}, 0, error);
@@ -79,7 +80,7 @@ static bool carry_titles(titling *titling, cofi_error *error)
     id_reader_free(&of_ids);
     id_reader_free(&of_titles);
     ok = ok && place_batch(titling, error);
-    titling->unmatched = 0; /* Those were erased. */
+    titling->matched = titling->unmatched = 0; /* Those were erased. */
     return ok;
 }
 
@@ -137,6 +138,11 @@ bool title_table_write(folder *folder, const cofi_input *input, const store *bas
     titling titling = {store_open(folder_file(folder), record, error), base};
     bool ok = titling.store &&
               read_titles(&titling, folder, &titles, input->encoding, job, error) &&
+              (!input->names || titling.matched > 0 || titling.unmatched == 0 ||
+               fail(error, COFI_BAD_INPUT,
+                    "%s: none of its ids, such as \"%s\", is a rated item's (--names takes a file "
+                    "with the id in its first column, or in one that is named item_id)",
+                    titles.name, titling.first_unmatched)) &&
               write_pack(&titling, folder, record, error);
     if (ok && titling.unmatched)
         job_notice(job, "%s: %" PRIu64 " ids match no rated item, such as \"%s\"", titles.name,

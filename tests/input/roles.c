@@ -106,3 +106,20 @@ Test(roles, reads_back_the_ids_that_it_guarded_from_spreadsheets)
         "grep -o '^\"[^,]*44[^,]*' own.csv > gone && cofi update m --remove-users gone -o next");
     cr_assert_eq(json_figure(succeed("cofi info next --json"), "users"), 2);
 }
+
+Test(roles, follows_the_corner_of_a_wide_table)
+{
+    write_file("r.csv", "userId,x,y\na,4,\nb,,2\n");
+    cr_assert_str_eq(stored("r.csv --wide"), "a,x,4 b,y,2 ");
+    cr_assert_str_eq(stored("r.csv --wide --transpose"), "a,x,4 b,y,2 ");
+}
+
+Test(roles, takes_no_rating_for_the_id_of_a_title)
+{
+    write_file("r.csv", "a,7,4\na,8,2\nb,7,5\n");
+    write_file("names.csv", "sku,name,genre,rating\n7,Seventh,drama,8\n8,Eighth,comedy,7\n");
+    succeed("cofi train r.csv -o m --names names.csv");
+    assert_contains(succeed("cofi recommend m --user b"), "Eighth");
+    write_file("names.csv", "sku,name\n70,Other\n");
+    expect_failure("cofi convert r.csv -o data --names names.csv", 1, "none of its ids");
+}

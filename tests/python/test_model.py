@@ -147,3 +147,18 @@ def test_a_report_measures_the_given_ratings(model: cofi.Model) -> None:
     model.report("page.html", pd.read_csv(TEST), title="Films")
     page = Path("page.html").read_text()
     assert "Films" in page and f"{model.evaluate(TEST)['rmse']:.4f}" in page
+
+
+def test_training_refuses_a_model_whose_link_has_moved(tmp_path: Path) -> None:
+    ratings = ([1, 1, 2], [1, 2, 2], [3.0, 4.0, 5.0])
+    for seed in (1, 2):
+        cofi.train(ratings, tmp_path / str(seed), seed=seed)
+    live = tmp_path / "live"
+    live.symlink_to("1")
+    loaded = cofi.load(live)
+    live.unlink()
+    live.symlink_to("2")
+    with pytest.raises(cofi.ExistsError, match="another model"):
+        cofi.update(loaded, ([3], [1], [2.0]))
+    with pytest.raises(cofi.ExistsError, match="another model"):
+        cofi.train(ratings, init=loaded)

@@ -8,7 +8,9 @@ static bool declare(parser *parser, const layout *layout, side side, cofi_text i
                     cofi_error *error)
 {
     return layout->reading != READ_TO_STORE ||
-           parser_declare(parser, layout->input->transpose ? other_side(side) : side, id, error);
+           parser_declare(
+               parser, layout->input->transpose != layout->rows_are_users ? other_side(side) : side,
+               id, error);
 }
 
 PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char lead[2],
@@ -27,7 +29,9 @@ PARSER_INLINE bool parse_row(parser *parser, const layout *layout, const char le
     cofi_text item = {row->cell->bytes, (size_t)(cell->bytes + cell->size - row->cell->bytes)};
     bool ok = declare(parser, layout, ITEMS, item, error);
     for (size_t i = 1; ok && i < layout->width; i++)
-        ok = parser_add(parser, layout, users[i], item, &cell[i], NULL, error);
+        ok = layout->rows_are_users
+                 ? parser_add(parser, layout, item, users[i], &cell[i], NULL, error)
+                 : parser_add(parser, layout, users[i], item, &cell[i], NULL, error);
     return ok;
 }
 
@@ -58,8 +62,11 @@ bool wide_study(layout *layout, beginning *start, cofi_error *error)
             return fail(error, COFI_BAD_INPUT,
                         "%s: the name of column %zu is empty, or longer than %d bytes", start->name,
                         i + 1, COFI_MAX_ID_BYTES);
+    /* With --transpose, the caller has already said what such a corner does. */
+    cofi_text corner = *(const cofi_text *)layout->header.data;
+    layout->rows_are_users = !layout->input->transpose && name_is_sure(corner, USERS);
     snprintf(layout->description, sizeof layout->description,
              "a table of %zu %s (--transpose swaps users and items)", layout->width - 1,
-             layout->input->transpose ? "items" : "users");
+             layout->input->transpose || layout->rows_are_users ? "items" : "users");
     return true;
 }

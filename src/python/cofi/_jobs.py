@@ -25,6 +25,12 @@ def _make(folder: Folder, monitor: Monitor, work: Callable[[bytes], _native.Hand
         raise
 
 
+def _check_unchanged(model: object) -> None:
+    """Training reads a model's folder, which may since have been replaced, or be a moved link."""
+    if isinstance(model, Model):
+        model._check_is_in(model.path)
+
+
 def _folder_of(model: StrPath) -> Folder:
     return model._folder if isinstance(model, Model) else Folder(model)
 
@@ -40,6 +46,7 @@ def train(
 
     Ctrl-C saves a checkpoint for `resume`, and then raises KeyboardInterrupt.
     """
+    _check_unchanged(options.get("init"))
     with calling(options) as (monitor, keywords):
         ratings = as_source(source, keywords), as_optional_source(validate, keywords, "validate")
         return _make(
@@ -49,6 +56,7 @@ def train(
 
 def resume(model: StrPath, **options: Unpack[_options.Resume]) -> Model:
     """Finishes a run from its last checkpoint. `epochs` is a new total, which extends it."""
+    _check_unchanged(model)
     with calling(options) as (monitor, keywords):
         return _make(_folder_of(model), monitor, lambda to: _native.resume(monitor, keywords, to))
 
@@ -62,6 +70,7 @@ def update(
     **options: Unpack[_options.Update],
 ) -> Model:
     """A new model: `model` with these ratings merged in, trained briefly from its own factors."""
+    _check_unchanged(model)
     with calling(options) as (monitor, keywords):
         given = (
             os.fsencode(model),
@@ -111,6 +120,7 @@ def tune(source: Source, **options: Unpack[_options.Tune]) -> list[Trial]:
 
 def cost(source: Source, init: StrPath, **options: Unpack[_options.Cost]) -> dict[str, float]:
     """The objective, and the norm of its gradient, at the parameters of a model or MATLAB file."""
+    _check_unchanged(init)
     with calling(options) as (monitor, keywords):
         return _native.cost(monitor, keywords, as_source(source, keywords), os.fsencode(init))
 

@@ -77,7 +77,7 @@ class Model:
     """Comes from `train`, `load`, `resume` or `update`. Threads may share one.
 
     It answers as it did when it was opened, whatever becomes of its folder. Wherever a path is
-    wanted, it stands for that folder.
+    wanted, it stands for that folder, but training from it fails once that holds another model.
     """
 
     def __init__(self, handle: _native.Handle, folder: Folder, history: list[Epoch]) -> None:
@@ -262,10 +262,13 @@ class Model:
             raise ExistsError(f"{target} already exists")
         with tempfile.TemporaryDirectory(prefix=f".{target.name}-", dir=target.parent) as staging:
             copy = Path(shutil.copytree(self.path, Path(staging, "model")))
-            with calling({}) as call:
-                if _native.info(*call, os.fsencode(copy))["digest"] != self.info["digest"]:
-                    raise ExistsError(f"{self.path} now holds another model")
+            self._check_is_in(copy)
             copy.rename(target)
+
+    def _check_is_in(self, folder: Path) -> None:
+        with calling({}) as call:
+            if _native.info(*call, os.fsencode(folder))["digest"] != self.info["digest"]:
+                raise ExistsError(f"{self.path} now holds another model")
 
 
 def _columns(
